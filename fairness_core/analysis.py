@@ -1,0 +1,173 @@
+"""A scenario applied to a table: the rule in force, its results, and the frontier around it."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from fairness_core.arrays import Bools, defined
+from fairness_core.auditing import Audit
+from fairness_core.data.examples import starts_at_half
+from fairness_core.data.table import Table
+from fairness_core.measure.confusion import ACCURACY, Confusion
+from fairness_core.measure.counts import Counts, Rule, fixed_rule
+from fairness_core.mitigate.rules import RuleSearch
+from fairness_core.scenario import Criterion, GroupRule, Policy, Scenario, Step
+from fairness_core.scorers import TEST, TRAIN, Scorer
+from fairness_core.study import Study
+from fairness_core.work import remembered, report
+
+PRESET_GAP = 0.01  # exact parity often leaves only approve-all
+_FRONTIER_POINTS = 25
+
+
+class Analysis:
+    """Cheap to make: whatever is slow is kept with the table, and shared between scenarios."""
+
+    def __init__(self, table: Table, scenario: Scenario) -> None:
+        self.table, self.scenario = table, scenario
+        size = scenario.screening.min_group_size
+        self.study = Study.of(table, scenario.roles, scenario.split, size)
+        self.cohort = self.study.cohort
+
+    def but(self, **changes: object) -> "Analysis":
+        return Analysis(self.table, self.scenario.but(**changes))
+
+    @property
+    def scorer(self) -> Scorer:
+        return Scorer.of(self.study, self.scenario.model)
+
+    @property
+    def compared(self) -> Bools:
+        return self.study.compared
+
+    @property
+    def penalty(self) -> float:
+        """The lambda in force, which is 0 where there is nothing to penalize."""
+        return self.scenario.penalty if self.scorer.takes_penalty else 0.0
+
+    def counts(self, penalty: float) -> Counts:
+        """The scores of the rows that results are judged on."""
+        return self.scorer.counts(penalty, TRAIN if self.scenario.show_training else TEST)
+
+    def starting_threshold(self, penalty: float) -> float:
+        if starts_at_half(self.scenario.source) and self.cohort.score is None:
+            return 0.5
+        return self.scorer.share_threshold(penalty)
+
+    def shared_threshold(self, penalty: float) -> float:
+        policy = self.scenario.policy
+        if policy.preset == "half":
+            return 0.5
+        return self.starting_threshold(penalty) if policy.shared is None else policy.shared
+
+    def search(self, penalty: float = 0.0) -> RuleSearch:
+        counts = self.scorer.counts(penalty, TRAIN)
+        return RuleSearch(counts, self.compared, self.shared_threshold(penalty))
+
+    def rule(self, penalty: float | None = None) -> Rule:
+        """The policy in force, as thresholds for the model at this lambda."""
+        penalty = self.penalty if penalty is None else penalty
+        policy, shared = self.scenario.policy, self.shared_threshold(penalty)
+        if policy.preset in ("accurate", "equal-rates", "equal-opportunity"):
+            return _preset_rule(self.scorer, penalty, policy, shared)
+        nobody = -np.inf if self.cohort.lower_is_better else np.inf
+        own = {
+            rule.group: tuple(
+                (nobody if step.threshold is None else step.threshold, step.probability)
+                for step in rule.steps
+            )
+            for rule in policy.rules
+        }
+        return tuple(
+            own[group] if group in own and is_large else ((shared, 1.0),)
+            for group, is_large in zip(self.cohort.groups, self.compared, strict=True)
+        )
+
+    def policy_for(self, rule: Rule) -> Policy:
+        """A rule as settings that a scenario can hold."""
+        rules = [
+            GroupRule(
+                group=group,
+                steps=[Step(threshold=defined(at), probability=chance) for at, chance in steps],
+            )
+            for group, steps in zip(self.cohort.groups, rule, strict=True)
+        ]
+        return Policy(preset="custom", rules=rules, shared=self.scenario.policy.shared)
+
+    def result(self, penalty: float | None = None) -> Confusion:
+        penalty = self.penalty if penalty is None else penalty
+        return self.counts(penalty).decide(self.rule(penalty))
+
+    def group_table(self) -> pd.DataFrame:
+        return self.audit().table()
+
+    def audit(self) -> Audit:
+        """The decisions in force, on the rows that they are judged on."""
+        return Audit(self.cohort, self.result(), self.scenario.screening, self.compared, True)
+
+    def summary(self, results: Confusion) -> pd.DataFrame:
+        """The headline numbers of one or more rules, a row each."""
+        criterion, compared = self.scenario.model.criterion, self.compared
+        numbers = {
+            "accuracy": results.accuracy,
+            "gap": results.gap(criterion, compared),
+            "approval_rate": results.overall_rate,
+            "profit": results.profit(self.scenario.payoffs),
+            "trivial": results.trivial,
+        }
+        return pd.DataFrame({name: np.atleast_1d(values) for name, values in numbers.items()})
+
+    def penalty_frontier(self, penalties: Sequence[float] | None = None) -> pd.DataFrame:
+        """Each lambda's model at the shared threshold. The objective is on the training rows."""
+        penalties = (penalties or self.scorer.stops()) if self.scorer.takes_penalty else []
+        rows = []
+        for done, penalty in enumerate(penalties):
+            report("Scoring each model", done / len(penalties))
+            fit, threshold = self.scorer.fit(penalty), self.shared_threshold(penalty)
+            assert fit is not None
+            facts = {"lambda": penalty, "objective": fit.objective, "threshold": threshold}
+            numbers = self.summary(self.counts(penalty).at(threshold)).iloc[0].to_dict()
+            rows.append(facts | numbers | {"converged": fit.converged, "flat": fit.flat})
+        return pd.DataFrame(rows)
+
+    def shared_frontier(self, steps: int = 100) -> pd.DataFrame:
+        """The unpenalized scores under one threshold for everyone, from lowest to highest."""
+        thresholds = self.scorer.counts(0, TRAIN).quantiles(steps)
+        return self.summary(self.counts(0).at(thresholds[:, None])).assign(threshold=thresholds)
+
+    def threshold_frontier(
+        self,
+        max_gaps: Sequence[float] | None = None,
+        for_profit: bool = False,
+        criterion: Criterion | None = None,
+    ) -> pd.DataFrame:
+        """The best per-group rule on the unpenalized scores for each gap allowed in training."""
+        self.study.require_both_outcomes()
+        report("Searching for the best thresholds", 0.5)
+        search, criterion = self.search(), criterion or self.scenario.model.criterion
+        payoffs = self.scenario.payoffs if for_profit else ACCURACY
+        if not max_gaps:
+            (free,) = search.best("demographic-parity", [1.0], payoffs, for_profit)
+            widest = np.nan_to_num(search.counts.decide(free).gap(criterion, self.compared))
+            steps = np.linspace(PRESET_GAP, max(widest, PRESET_GAP), _FRONTIER_POINTS)
+            max_gaps = np.unique(np.ceil(steps * 1000 - 1e-9) / 1000).tolist()
+        rules = search.best(criterion, max_gaps, payoffs, for_profit)
+        return self.summary(self.counts(0).under(rules)).assign(
+            max_gap=max_gaps,
+            train_gap=search.counts.under(rules).gap(criterion, self.compared),
+            rule=pd.Series(rules, dtype=object),
+        )
+
+
+@remembered(size=512)
+def _preset_rule(scorer: Scorer, penalty: float, policy: Policy, shared: float) -> Rule:
+    search = RuleSearch(scorer.counts(penalty, TRAIN), scorer.study.compared, shared)
+    if policy.preset == "equal-rates":
+        now = float(search.counts.at(shared).overall_rate) if policy.share is None else policy.share
+        return search.equal_rates(now)
+    if not search.counts.at(shared).known.any():  # nothing to be accurate about
+        return fixed_rule([shared] * len(search.compared))
+    if policy.preset == "accurate":
+        return search.best("demographic-parity", [1.0], ACCURACY)[0]
+    return search.best("equal-opportunity", [PRESET_GAP], ACCURACY)[0]

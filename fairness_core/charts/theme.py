@@ -1,0 +1,64 @@
+"""One look for every figure. A group keeps its color and shape on every page."""
+
+import html
+import textwrap
+from typing import Any
+
+import plotly.graph_objects as go
+
+# Okabe and Ito's colors, with gray for black and a darker yellow so that both themes can show them.
+COLORS = (
+    *("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9"),
+    *("#D55E00", "#8C8C8C", "#B8A800", "#8A6FD1"),
+)
+SYMBOLS = ("circle", "square", "diamond", "triangle-up", "triangle-down", "cross", "pentagon")
+NEUTRAL = "#8C8C8C"
+GRID = "rgba(128, 128, 128, 0.18)"
+BAND = "rgba(0, 158, 115, 0.13)"
+WARNING = "#D55E00"
+
+CONFIG = {"displayModeBar": False, "showSendToCloud": False, "responsive": True}
+
+
+def color(group: int) -> str:
+    return COLORS[group % len(COLORS)]
+
+
+def symbol(group: int) -> str:
+    return SYMBOLS[group % len(SYMBOLS)]
+
+
+def marker(group: int, size: int = 9) -> dict[str, Any]:
+    return {"color": color(group), "symbol": symbol(group), "size": size}
+
+
+def label(text: str, width: int | None = None) -> str:
+    """A user's text as Plotly will show it literally, wrapped onto at most two lines."""
+    lines = textwrap.wrap(text, width, max_lines=2, placeholder="…") if width else [text]
+    return "<br>".join(html.escape(line, quote=False).replace("%{", "%&#123;") for line in lines)
+
+
+def axis(title: str = "", **settings: Any) -> dict[str, Any]:
+    plain = {"gridcolor": GRID, "zeroline": False, "fixedrange": True, "automargin": True}
+    return {**plain, "title": {"text": title, "standoff": 8}, **settings}
+
+
+def figure(traces: list[Any], *, x: dict[str, Any], y: dict[str, Any], **layout: Any) -> go.Figure:
+    plain = {
+        "template": "none",
+        "height": 360,
+        "margin": {"l": 8, "r": 16, "t": 32, "b": 8},
+        "paper_bgcolor": "rgba(0, 0, 0, 0)",
+        "plot_bgcolor": "rgba(0, 0, 0, 0)",
+        "font": {"size": 13},
+        "hovermode": "closest",
+        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "traceorder": "normal"},
+    }
+    return go.Figure(traces, {**plain, "xaxis": x, "yaxis": y, **layout})
+
+
+def line(x: Any, y: Any, color: str = NEUTRAL, dash: str = "dot", **trace: Any) -> dict[str, Any]:
+    """A guide, such as a diagonal, that stays out of the legend."""
+    style = {"color": color, "dash": dash, "width": 1.5}
+    quiet = {"hoverinfo": "skip", "showlegend": False}
+    return {"type": "scatter", "mode": "lines", "x": x, "y": y, "line": style, **quiet, **trace}

@@ -1,0 +1,90 @@
+"""The `fairlend` command. The core is imported only once a command runs, so help is immediate."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from fairness_core.cli.options import Finite, data_options, role_options
+from fairness_core.errors import InputError
+
+CRITERIA = ("demographic-parity", "equal-opportunity", "equalized-odds")
+
+
+class _DashboardByDefault(click.Group):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        named = args and args[0] in (*self.commands, "--help", "-h", "--version")
+        return super().parse_args(ctx, args if named else ["serve", *args])
+
+
+@click.group(cls=_DashboardByDefault, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="fair-lending-lab")
+def fairlend() -> None:
+    """Fair Lending Lab: see what each kind of fairness costs, and who pays.
+
+    \b
+    With no command, open the dashboard:
+      fairlend [FILE_OR_FOLDER] [--port N] [--host ADDRESS] [--no-browser]
+    """
+
+
+@fairlend.command()
+@click.argument("path", required=False, type=click.Path(exists=True, path_type=Path))
+@click.option("--port", type=click.IntRange(1, 65535), help="[default: 8501 or the next one free]")
+@click.option(
+    "--host",
+    is_flag=False,
+    flag_value="0.0.0.0",
+    metavar="ADDRESS",
+    help="Serve other computers on this address; alone, on all of them. [default: this computer]",
+)
+@click.option("--no-browser", is_flag=True, help="Do not open a browser.")
+def serve(path: Path | None, port: int | None, host: str | None, no_browser: bool) -> None:
+    """Open the dashboard, on a file or a folder of files if one is given."""
+    from fairness_core.cli.launch import launch
+
+    launch(path, port, host, open_browser=not no_browser)
+
+
+@fairlend.command()
+@data_options
+@role_options
+@click.option("--json", "as_json", is_flag=True, help="Print only JSON, unrounded.")
+def audit(as_json: bool, **options: Any) -> None:
+    """Compare groups on recorded outcomes, decisions or scores."""
+    from fairness_core.cli import commands
+
+    click.echo(commands.audit(options, as_json))
+
+
+@fairlend.command()
+@data_options
+@role_options
+@click.option("--criterion", type=click.Choice(CRITERIA), default=CRITERIA[0], show_default=True)
+@click.option("--lambda", "penalties", type=Finite(0, 1e6), multiple=True, help="A penalty to fit.")
+@click.option("--max-gap", "max_gaps", type=Finite(0, 1), multiple=True, help="A gap to allow.")
+@click.option("--gain", type=Finite(0), help="Gain on a repaid loan; thresholds maximize profit.")
+@click.option("--loss", type=Finite(0), help="Loss on a default.")
+@click.option("--json", "as_json", is_flag=True, help="Print only JSON, unrounded.")
+def frontier(as_json: bool, **options: Any) -> None:
+    """Trace accuracy against the gap, by penalty and by per-group thresholds."""
+    from fairness_core.cli import commands
+
+    click.echo(commands.frontier(options, as_json))
+
+
+def main(args: list[str] | None = None) -> int:
+    """Run a command. Bad input gives one message on standard error, and status 2."""
+    for stream in sys.stdout, sys.stderr:  # a label that the terminal lacks must not stop a run
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        fairlend.main(args, prog_name="fairlend", standalone_mode=False)
+    except (InputError, click.ClickException) as error:
+        message = error.format_message() if isinstance(error, click.ClickException) else error
+        click.echo(f"Error: {message}", err=True)
+        return 2
+    except click.Abort:
+        return 130
+    return 0

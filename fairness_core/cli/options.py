@@ -1,0 +1,77 @@
+"""The options that several commands share."""
+
+import math
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+from click import option
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+
+class Finite(click.FloatRange):
+    name = "number"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        number = super().convert(value, param, ctx)
+        if not math.isfinite(number):
+            self.fail(f"{value} is not a finite number.", param, ctx)
+        return number
+
+    def _describe_range(self) -> str:
+        return "" if self.min is None else super()._describe_range()
+
+
+def _together(*decorators: Callable[[Command], Command]) -> Callable[[Command], Command]:
+    def decorate(command: Command) -> Command:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return decorate
+
+
+data_options = _together(
+    click.argument("file", type=click.Path(path_type=Path)),
+    option("--sheet", metavar="NAME", help="The worksheet, or the file in an archive."),
+    option("--encoding", metavar="NAME", help="Such as utf-8, cp1252 or shift-jis."),
+    option("--separator", metavar="CHAR", help='One character, "tab" or "blanks".'),
+    option("--header-row", type=int, metavar="N", help="The line with the names; 0 for none."),
+    option("--first-row", type=int, metavar="N", help="The line on which the data starts."),
+    option("--decimal", type=click.Choice([".", ","]), help="The decimal mark."),
+    option("--layout", metavar="NAME", help='A known layout such as "hmda", or "none".'),
+    option("--keep-totals", is_flag=True, help="Read closing lines that look like totals as data."),
+    option("--missing", multiple=True, metavar="TEXT", help="Another marker of a missing value."),
+    option("--not-missing", multiple=True, metavar="TEXT", help='A real value, such as "NA".'),
+)
+
+role_options = _together(
+    option("--protected", multiple=True, metavar="COL", help="The attribute; repeat to intersect."),
+    option("--cut", multiple=True, type=Finite(), help="Cut a numeric attribute here."),
+    option("--reference", metavar="GROUP", help="[default: the layout's, else the largest]"),
+    option("--outcome", metavar="COL", help="Repayment, or a past decision."),
+    option("--favorable", multiple=True, metavar="VALUE", help="A favorable outcome."),
+    option("--favorable-at-most", type=Finite(), help="Numbers up to this are favorable."),
+    option("--favorable-at-least", type=Finite(), help="Numbers from this up are favorable."),
+    option("--unfavorable", multiple=True, metavar="VALUE", help="Leaves every other value out."),
+    option("--decision", metavar="COL", help="A recorded decision."),
+    option("--approved", multiple=True, metavar="VALUE", help="A value that means approved."),
+    option("--score", metavar="COL", help="A recorded score, on any scale."),
+    option("--lower-is-better", is_flag=True, help="Approve at or below the threshold."),
+    option("--features", metavar="A,B", help="[default: every column that passes screening]"),
+    option("--threshold", type=Finite(), help="Approve at this score or better."),
+    option("--weight", metavar="COL", help="A whole count of the applicants in each row."),
+    option(
+        "--amount", metavar="COL", help="A loan amount that gains and losses are multiplied by."
+    ),
+    option(
+        "--where", multiple=True, metavar="COL=VALUE", help="Keep these rows; or COL=LOW..HIGH."
+    ),
+    option("--min-group-size", type=int, default=30, show_default=True),
+    option("--band", type=(Finite(), Finite()), metavar="LOW HIGH", help="[default: 0.8 1.25]"),
+    option("--test-size", type=Finite(), default=0.3, show_default=True, help="Share held out."),
+    option("--ridge", type=Finite(), default=1.0, show_default=True),
+    option("--seed", type=int, default=0, show_default=True),
+)

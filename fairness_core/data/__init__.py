@@ -1,0 +1,1 @@
+"""From a file, a simulation or an example to a cohort of applicants."""

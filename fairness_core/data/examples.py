@@ -1,0 +1,86 @@
+"""Sources that need no file from the user: the simulator and the bundled examples."""
+
+import hashlib
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from fairness_core.data.guessing import guess_roles
+from fairness_core.data.reading import open_table
+from fairness_core.data.simulator import Population
+from fairness_core.data.table import Origin, Table
+from fairness_core.scenario import (
+    Attribute,
+    Example,
+    Model,
+    Outcome,
+    Reading,
+    Roles,
+    Scenario,
+    Simulation,
+    Split,
+)
+
+_FOLDER = Path(__file__).parent / "bundled"
+
+
+@dataclass(frozen=True)
+class Bundled:
+    title: str
+    file: str
+    about: str
+    credit: str
+    layout: str | None = None
+
+
+EXAMPLES = {
+    "textbook": Bundled(
+        "Textbook loans",
+        "textbook_loans.csv",
+        "2,000 simulated applicants. The groups differ in who repays, but not in their features.",
+        'Regenerated from the recipe in the textbook chapter "Fairness in Machine Learning".',
+    ),
+    "german-credit": Bundled(
+        "German credit",
+        "german.data",
+        "1,000 consumer loans marked good or bad, audited by age.",
+        "Statlog German Credit, Hans Hofmann, UCI Machine Learning Repository, CC BY 4.0.",
+    ),
+    "fannie-mae-2008": Bundled(
+        "Fannie Mae 2008",
+        "fannie_mae_2008_counts.csv",
+        "Counts of the 2.6 million mortgages bought in 2008, by race or sex and by income or "
+        "loan-to-value. Two-way tables, so for the audit only.",
+        "Federal Housing Finance Agency, National File A, as tabulated in the Georgia Tech "
+        'CS 6603 project "AI Fairness in Housing Lending".',
+        layout="fhfa-file-a-2008",
+    ),
+}
+
+
+def open_builtin(source: Simulation | Example) -> Table:
+    if isinstance(source, Simulation):
+        digest = hashlib.sha256(source.model_dump_json().encode()).hexdigest
+        origin = Origin("Simulated loans", digest, Reading(decimal="."))
+        return Table(Population.draw(source).records().lazy(), origin)
+    example = EXAMPLES[source.name]
+    table = open_table(_FOLDER / example.file, Reading(layout=example.layout), example.title)
+    origin = replace(table.origin, two_way_counts=source.name == "fannie-mae-2008")
+    return replace(table, origin=origin)
+
+
+def starting_scenario(source: Simulation | Example) -> Scenario:
+    if isinstance(source, Simulation):
+        return Scenario(source=source)
+    if source.name == "textbook":
+        outcome = Outcome(column="y", favorable=("1",))
+        roles = Roles(protected=Attribute(columns=("group",)), outcome=outcome)
+        return Scenario(source=source, roles=roles, split=Split(test_size=0), model=Model(ridge=0))
+    roles = guess_roles(open_builtin(source))
+    if source.name == "fannie-mae-2008":
+        roles = roles.but(weight="mortgages", protected=roles.protected.but(reference="Asian"))
+    return Scenario(source=source, roles=roles)
+
+
+def starts_at_half(source: object) -> bool:
+    """Whether the shared threshold starts at 0.5, rather than at the share of favorable rows."""
+    return isinstance(source, Simulation) or source == Example(name="textbook")

@@ -1,0 +1,92 @@
+"""Simulated applicants from a known causal model.
+
+    group ──> credit_score ──────────────┐
+    group ───────────────────────────────┼──> repays ──> repaid (as recorded)
+    income, debt_to_income, years_employed┘              ^
+    group ──> neighborhood_rating              group ────┘ (label bias)
+
+An applicant repays when 0.8 credit + 0.5 income - 0.15 debt + 0.1 tenure + shift(group) + noise > 0,
+with each feature a standard normal before it is put on a lending scale.
+"""
+
+import string
+from dataclasses import dataclass
+from statistics import NormalDist
+
+import numpy as np
+import polars as pl
+
+from fairness_core.arrays import Floats, Ints
+from fairness_core.scenario import SimulatedGroup, Simulation
+
+_EFFECTS = {"credit": 0.8, "income": 0.5, "debt": -0.15, "tenure": 0.1}
+_PURPOSES = ("car", "home improvement", "debt consolidation", "education")
+
+
+def _groups(*base_rates: float) -> tuple[SimulatedGroup, ...]:
+    share = round(1 / len(base_rates), 2)
+    return tuple(SimulatedGroup(share=share, base_rate=rate) for rate in base_rates)
+
+
+PRESETS = {
+    "Two groups, unequal base rates": Simulation(),
+    "Equal base rates": Simulation(groups=_groups(0.65, 0.65)),
+    "Three groups at 0.7, 0.5 and 0.3": Simulation(groups=_groups(0.7, 0.5, 0.3)),
+    "Biased labels": Simulation(groups=_groups(0.7, 0.7), label_bias=0.3, neighborhood_link=0.7),
+}
+
+
+@dataclass(frozen=True)
+class Population:
+    """Each applicant's group, and everything about them that the group does not cause."""
+
+    settings: Simulation
+    group: Ints
+    own: dict[str, Floats]
+
+    @classmethod
+    def draw(cls, settings: Simulation) -> "Population":
+        rng = np.random.default_rng(settings.seed)
+        shares = np.cumsum([group.share for group in settings.groups])
+        sizes = np.diff(np.rint(shares / shares[-1] * settings.size).astype(int), prepend=0)
+        group = rng.permutation(np.repeat(np.arange(len(sizes)), sizes))
+        normal = [*_EFFECTS, "neighborhood", "amount", "luck"]
+        own = {name: rng.standard_normal(settings.size) for name in normal}
+        own |= {name: rng.random(settings.size) for name in ("purpose", "record")}
+        return cls(settings, group, own)
+
+    def records(self, group: Ints | None = None) -> pl.DataFrame:
+        """The loan file; with `group`, as it would be had the same people been in those groups."""
+        settings, own = self.settings, self.own
+        group = self.group if group is None else group
+        spread = np.hypot(np.linalg.norm(list(_EFFECTS.values())), settings.noise)
+        means = spread * np.array([NormalDist().inv_cdf(one.base_rate) for one in settings.groups])
+        carried = settings.credit_link * (means - means.mean())
+        credit = own["credit"] + carried[group] / _EFFECTS["credit"]
+        merit = sum(effect * own[name] for name, effect in _EFFECTS.items()) + means[group]
+        repays = merit + settings.noise * own["luck"] > 0
+        misrecorded = (group > 0) & (own["record"] < settings.label_bias)
+
+        columns = {
+            "group": pl.Series(group_names(settings)).gather(group),
+            "credit_score": np.round(680 + 40 * credit),
+            "income": np.round(np.maximum(70_000 + 17_000 * own["income"], 5_000), -2),
+            "debt_to_income": np.round(np.maximum(0.34 + 0.07 * own["debt"], 0), 3),
+            "years_employed": np.round(np.maximum(9 + 3 * own["tenure"], 0), 1),
+            "loan_amount": np.round(15_000 * np.exp(0.4 * own["amount"]), -2),
+            "purpose": pl.Series(_PURPOSES).gather((own["purpose"] * len(_PURPOSES)).astype(int)),
+        }
+        if settings.neighborhood_link:
+            place = np.linspace(1.5, -1.5, len(means))[group] * settings.neighborhood_link
+            columns["neighborhood_rating"] = np.round(50 + 10 * (own["neighborhood"] + place), 1)
+        if settings.label_bias:
+            columns["truly_repaid"] = _yes_or_no(repays)
+        return pl.DataFrame({**columns, "repaid": _yes_or_no(repays & ~misrecorded)})
+
+
+def group_names(settings: Simulation) -> list[str]:
+    return list(string.ascii_uppercase[: len(settings.groups)])
+
+
+def _yes_or_no(answers: np.ndarray) -> pl.Series:
+    return pl.Series(["no", "yes"]).gather(answers.astype(np.uint8))

@@ -1,0 +1,177 @@
+"""Where the table is in delimited text: its separator, its header and the totals below it."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from fairness_core.data.cells import MISSING_MARKERS, label_key, looks_numeric
+from fairness_core.errors import InputError
+from fairness_core.scenario import Reading
+
+BLANKS = " "
+SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "pipes", ",": "commas", BLANKS: "blanks"}
+
+_ROWS_INSPECTED = 300
+_MOST_HEADING_ROWS = 8
+_TOTAL = re.compile(r"(grand |sub)?totals?:?|sum|summe|gesamt|average", re.IGNORECASE)
+
+csv.field_size_limit(2**30)
+
+
+@dataclass(frozen=True)
+class Row:
+    cells: list[str]
+    first_line: int  # counted from 1
+    last_line: int
+
+    @property
+    def filled(self) -> list[str]:
+        return [cell for cell in self.cells if cell]
+
+
+@dataclass(frozen=True)
+class Structure:
+    separator: str
+    width: int
+    header: Row | None
+    body: list[Row]  # the first rows of data
+
+
+def read_rows(lines: Iterator[str], separator: str, strict: bool = False) -> Iterator[Row]:
+    """The rows that are not empty."""
+    if separator == BLANKS:
+        lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
+    first_line = 1
+    for cells in reader:
+        row = Row([cell.strip() for cell in cells], first_line, reader.line_num)
+        first_line = reader.line_num + 1
+        if row.filled:
+            yield row
+
+
+def find_structure(start: str, reading: Reading) -> Structure:
+    """Work out from the start of a file whatever `reading` leaves open."""
+    separator = reading.separator or max(SEPARATORS, key=lambda mark: _regularity(start, mark))
+    rows = _first_rows(start, separator, reading.header_row or reading.first_row or 1)
+    if not rows:
+        raise InputError("The file has no rows to read: it is empty, or ends above the row given.")
+    if reading.header_row is None and reading.first_row is None:
+        header, body = _find_header(rows)
+    elif reading.header_row:
+        header, *body = rows
+    else:
+        header, body = None, rows
+        if reading.header_row is None:
+            above = _first_rows(start, separator, 1)
+            header = next((row for row in above[::-1] if row.last_line < rows[0].first_line), None)
+        elif reading.first_row is None:
+            body = _without_titles(rows)
+    body = [row for row in body if row.first_line >= (reading.first_row or 0)]
+    if not body:
+        raise InputError("The file has a header but no data rows. Export it again with its rows.")
+
+    width = _usual_width(body)
+    if header and len(header.cells) == width - 1 and _starts_with_row_numbers(body):
+        header = Row(["", *header.cells], header.first_line, header.last_line)
+    return Structure(separator, len(header.cells) if header else width, header, body)
+
+
+def _first_rows(start: str, separator: str, from_line: int) -> list[Row]:
+    rows = read_rows(io.StringIO(start, newline=None), separator)
+    return list(islice((row for row in rows if row.last_line >= from_line), _ROWS_INSPECTED))
+
+
+def _usual_width(rows: Sequence[Row]) -> int:
+    widths = Counter(len(row.cells) for row in rows)
+    return max(widths, key=lambda width: (widths[width] * min(width, 4), width))
+
+
+def _regularity(start: str, separator: str) -> float:
+    """The share of rows that this separator cuts into the same number of fields."""
+    rows = _first_rows(start, separator, 1)[:100]
+    width = _usual_width(rows) if rows else 0
+    if width < 2:
+        return 0.01 * (separator == ",")
+    share = sum(len(row.cells) == width for row in rows) / len(rows)
+    # Blanks occur inside values, so any real separator that fits half of the rows wins.
+    return share / 2 if separator == BLANKS else share
+
+
+def _starts_with_row_numbers(rows: Sequence[Row]) -> bool:
+    """R writes row numbers with no heading above them."""
+    numbers = {row.cells[0] for row in rows if row.cells[0].isdigit() and row.cells[-1]}
+    return len(numbers) == len(rows)
+
+
+def _without_titles(rows: list[Row]) -> list[Row]:
+    usual = sorted(len(row.filled) for row in rows)[len(rows) // 2]
+    first = next(at for at, row in enumerate(rows) if len(row.filled) > usual / 2)
+    return rows[first:]
+
+
+def _find_header(rows: list[Row]) -> tuple[Row | None, list[Row]]:
+    """A header has words where the rows below have numbers, or values that they never repeat."""
+    rows = _without_titles(rows)
+    lower = rows[len(rows) // 2 :][:50] if len(rows) > 1 else []
+    numeric = [_is_number_column(lower, at) for at in range(_usual_width(rows))]
+
+    def words_over_numbers(row: Row) -> int:
+        cells = [cell for cell, wanted in zip(row.cells, numeric, strict=False) if wanted]
+        return sum(-1 if number else 1 for number in looks_numeric(_present(cells)))
+
+    def repeats(at: int) -> int:
+        cells = rows[at].cells
+        others = [row.cells for row in rows[at + 1 :] if row.cells != cells or not any(numeric)]
+        return sum(
+            any(other[column : column + 1] == [cell] for other in others)
+            for column, cell in enumerate(cells)
+            if _present([cell])
+        )
+
+    def is_heading(at: int) -> bool:
+        row = rows[at]
+        if len(row.cells) < len(numeric) - 1 and not repeats(at):
+            return at + 1 < len(rows) and is_heading(at + 1)  # a long title
+        if words_over_numbers(row) > 0:
+            return repeats(at) == 0 or words_over_numbers(row) > repeats(at)
+        words = looks_numeric(row.filled).count(False)
+        return at == 0 and words > len(row.filled) / 2 and repeats(at) == 0
+
+    count = 0
+    while count < min(len(rows), _MOST_HEADING_ROWS) and is_heading(count):
+        count += 1
+    # Of two header rows, the lower one names the columns unless it holds units.
+    names = max(rows[:count][::-1], key=_distinct_names, default=None)
+    return names, rows[count:]
+
+
+def _present(cells: Sequence[str]) -> list[str]:
+    return [cell for cell in cells if label_key(cell) not in MISSING_MARKERS]
+
+
+def _is_number_column(rows: Sequence[Row], at: int) -> bool:
+    cells = _present([row.cells[at] for row in rows if at < len(row.cells)])
+    return bool(cells) and sum(looks_numeric(cells)) > len(cells) / 2
+
+
+def _distinct_names(row: Row) -> int:
+    return len({cell for cell in row.filled if not cell.startswith(("(", "["))})
+
+
+def find_totals(last_rows: Sequence[Row], width: int) -> list[tuple[int, str]]:
+    """The position and text of the first cell in each total or note that ends the file."""
+    totals = []
+    for row in reversed(last_rows):
+        first = row.filled[0]
+        sparse = len(row.filled) <= width / 2
+        is_total = _TOTAL.fullmatch(first) or (sparse and first.lower().startswith("total "))
+        is_note = len(row.cells) == 1 < width and (" " in first or not first[0].isalnum())
+        if not (is_total or is_note):
+            break
+        totals.append((row.cells.index(first), first))
+    return totals

@@ -1,0 +1,208 @@
+"""A table whose columns are loaded only when something asks for them."""
+
+import re
+import threading
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from fairness_core.arrays import Ints, compact
+from fairness_core.data import cells
+from fairness_core.data.columns import Column, Conventions
+from fairness_core.data.layouts import Codebook, Layout, recognize
+from fairness_core.errors import InputError, listed, quoted
+from fairness_core.scenario import Reading
+from fairness_core.work import remembered, report
+
+SAMPLE_ROWS = 2_000
+_CONTINUOUS_LEVELS = 300
+_REPEATS = "\0repeats"
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where a table came from and how it was read, for the user to check."""
+
+    name: str
+    digest: Callable[[], str] = str  # a function, since hashing a large file takes seconds
+    reading: Reading = field(default_factory=Reading)  # with the choices that were worked out
+    formats: tuple[str, ...] = ()
+    sheets: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+    explain_failure: Callable[[], str] | None = None
+    two_way_counts: bool = False  # stacked cross-tabs, in which each row fills only two columns
+
+
+@dataclass(eq=False)
+class Table:
+    frame: pl.LazyFrame
+    origin: Origin
+    layout: Layout | None = None
+    _loaded: dict[str, Column] = field(default_factory=dict, init=False, repr=False)
+    _loading: threading.Lock = field(default_factory=threading.Lock, init=False, repr=False)
+
+    @classmethod
+    def from_frame(cls, frame: Any, name: str = "data") -> "Table":
+        """Wrap a pandas or Polars frame, or a dict of columns."""
+        lazy = frame if isinstance(frame, pl.LazyFrame) else pl.DataFrame(frame).lazy()
+        layout = recognize(lazy.collect_schema().names(), [], None)
+        return cls(lazy, Origin(name, reading=Reading(decimal=".")), layout)
+
+    @remembered()
+    def _schema(self) -> pl.Schema:
+        return self.frame.collect_schema()
+
+    @property
+    def names(self) -> list[str]:
+        return [name for name in self._schema() if name != _REPEATS]
+
+    def find(self, name: str) -> str | None:
+        """The column that `name` means, whatever its case and punctuation."""
+        if name in self._schema():
+            return name
+        key = cells.name_key(name)
+        key = self.layout.aliases.get(key, key) if self.layout else key
+        alike = [other for other in self.names if key and cells.name_key(other) == key]
+        position = re.fullmatch(r"column_([1-9]\d{0,3})", key)
+        if not alike and position and self.origin.reading.header_row == 0:
+            alike = self.names[int(position[1]) - 1 :][:1]
+        return alike[0] if len(alike) == 1 else None
+
+    def resolve(self, name: str) -> str:
+        if (found := self.find(name)) is None:
+            raise InputError(
+                f"There is no column {quoted(name)}. The columns are {listed(self.names, 25)}."
+            )
+        return found
+
+    @remembered()
+    def sample(self) -> pl.DataFrame:
+        """The first rows, as text."""
+        return self._collect(self.frame.head(SAMPLE_ROWS).select(map(self._text, self.names)))
+
+    @remembered()
+    def preview(self) -> "Table":
+        return replace(self, frame=self.sample().lazy())
+
+    def codebook(self, name: str) -> Codebook:
+        return self.layout.codebook(name) if self.layout else Codebook()
+
+    def column(self, name: str) -> Column:
+        name = self.resolve(name)
+        self.load([name])
+        return self._loaded[name]
+
+    def load(self, names: Iterable[str]) -> None:
+        """Load several columns in one scan of the source."""
+        with self._loading:
+            wanted = [
+                name for name in dict.fromkeys(map(self.resolve, names)) if name not in self._loaded
+            ]
+            if wanted:
+                report(f"Reading {len(wanted)} of {len(self.names)} columns", 0.1)
+                self._loaded.update(self._read(wanted))
+
+    @remembered()
+    def repeats(self) -> Ints | None:
+        """How many rows of the source each row stands for, where that is not always one."""
+        if _REPEATS not in self._schema():
+            return None
+        return self._collect(self.frame.select(_REPEATS)).to_series().to_numpy().astype(np.int64)
+
+    def collapsed(self, names: Sequence[str]) -> "Table":
+        """Only these columns, with equal rows merged, so that memory no longer grows with rows."""
+        names = list(dict.fromkeys(map(self.resolve, names)))
+        if any(map(self._is_continuous, names)):
+            return self
+        merged = self.frame.group_by(map(exactly, names)).agg(pl.len().alias(_REPEATS))
+        return _Collapsed(self._collect(merged).lazy(), self.origin, self.layout, self)
+
+    def _read(self, names: Sequence[str]) -> dict[str, Column]:
+        levels = {name: pl.Categories.random() for name in names}
+        selected = []
+        for at, name in enumerate(names):
+            text = self._text(name)
+            if self._is_continuous(name):
+                plain = self._plain_number(name)
+                selected.append(plain.alias(f"plain {at}"))
+                typed = self._schema()[name].is_numeric()
+                text = pl.when(plain.is_null()).then(pl.lit("") if typed else text)
+            selected.append(text.cast(pl.Categorical(levels[name])).alias(f"text {at}"))
+        frame = self._collect(self.frame.select(selected))
+        if frame.is_empty():
+            raise InputError("The table has no data rows. Export it again with its rows.")
+
+        columns = {}
+        for at, name in enumerate(names):
+            texts = [*levels[name].to_series().to_list(), None]
+            codes = frame.drop_in_place(f"text {at}").to_physical().fill_null(len(texts) - 1)
+            numbers = frame.drop_in_place(f"plain {at}") if f"plain {at}" in frame else None
+            columns[name] = Column(
+                name,
+                compact(codes.to_numpy(), len(texts)),
+                texts,
+                None if numbers is None else numbers.to_numpy(),
+                self.repeats(),
+                self._conventions(name),
+            )
+        return columns
+
+    def _text(self, name: str) -> pl.Expr:
+        dtype = self._schema()[name]
+        if dtype.is_nested() or dtype in (pl.Binary, pl.Object, pl.Duration):
+            return pl.lit(None, pl.String).alias(name)
+        return exactly(name).cast(pl.String)
+
+    def _plain_number(self, name: str) -> pl.Expr:
+        """The cells that need no cleaning, which in most files is all of them."""
+        dtype = self._schema()[name]
+        # Through text, a 32-bit 0.8 stays 0.8 and does not become 0.80000001.
+        source = exactly(name) if dtype.is_numeric() and dtype != pl.Float32 else self._text(name)
+        if dtype == pl.String and self.origin.reading.decimal != ".":
+            source = source.str.replace(".", "grouped", literal=True)
+            if self.origin.reading.decimal == ",":
+                source = source.str.replace(",", ".", literal=True)
+        number = source.cast(pl.Float64, strict=False)
+        return pl.when(number.abs() < cells.LARGEST_NUMBER).then(number)
+
+    @remembered(size=10_000)
+    def _is_continuous(self, name: str) -> bool:
+        distinct = self.sample()[name].unique()
+        return len(distinct) > _CONTINUOUS_LEVELS and np.mean(cells.looks_numeric(distinct)) > 0.5
+
+    def _conventions(self, name: str) -> Conventions:
+        reading, codebook = self.origin.reading, self.codebook(name)
+        missing = {
+            *cells.MISSING_MARKERS,
+            *map(cells.label_key, codebook.missing + reading.missing),
+        }
+        missing -= {key for key in map(cells.label_key, reading.not_missing) if key}
+        return Conventions(codebook, frozenset(missing), reading.decimal)
+
+    def _collect(self, query: pl.LazyFrame) -> pl.DataFrame:
+        try:
+            return query.collect(engine="streaming")
+        except (pl.exceptions.PolarsError, OSError) as error:
+            explain = self.origin.explain_failure
+            raise InputError(
+                explain() if explain else "The file is damaged or has moved. Open it again."
+            ) from error
+
+
+@dataclass(eq=False)
+class _Collapsed(Table):
+    """A few of a table's columns. They answer to the same names as in the whole table."""
+
+    whole: Table | None = None
+
+    def find(self, name: str) -> str | None:
+        return self.whole.find(name) if self.whole else None
+
+
+def exactly(name: str) -> pl.Expr:
+    """One column. `pl.col` would read "*" and "^...$" as patterns."""
+    is_pattern = name == "*" or (name.startswith("^") and name.endswith("$"))
+    return pl.col(f"^{pl.escape_regex(name)}$" if is_pattern else name)

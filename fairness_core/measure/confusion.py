@@ -1,0 +1,130 @@
+"""Who was approved, by group and outcome, and every rate that follows from that."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from fairness_core.arrays import Bools, Floats, quotient
+from fairness_core.data.cohort import FAVORABLE, OUTCOMES, UNFAVORABLE, Cohort
+from fairness_core.scenario import Criterion, Payoffs
+
+TRIVIAL_SHARE = 0.02  # approving or denying all but this share of applicants is trivial
+
+# The outcomes behind each rate that a criterion asks to be equal.
+EVERYONE, POSITIVES, NEGATIVES = tuple(range(OUTCOMES)), (FAVORABLE,), (UNFAVORABLE,)
+EQUALIZED: dict[Criterion, tuple[tuple[int, ...], ...]] = {
+    "demographic-parity": (EVERYONE,),
+    "equal-opportunity": (POSITIVES,),
+    "equalized-odds": (POSITIVES, NEGATIVES),
+}
+
+# Each approval of a favorable applicant adds one correct decision, and each other removes one.
+ACCURACY = Payoffs(gain=1, loss=1)
+
+
+def worth(approved: Floats, payoffs: Payoffs) -> Floats:
+    return payoffs.gain * approved[..., FAVORABLE] - payoffs.loss * approved[..., UNFAVORABLE]
+
+
+@dataclass(frozen=True, eq=False)
+class Confusion:
+    """Arrays end in (group, outcome). Leading axes on `approved` hold several rules at once.
+
+    A randomized rule gives expected counts. A rate with no denominator is NaN.
+    """
+
+    approved: Floats
+    total: Floats
+    lent: Floats | None = None  # the amounts behind `approved`
+
+    @classmethod
+    def of_decisions(cls, cohort: Cohort, approved: Bools) -> "Confusion":
+        cells = len(cohort.groups) * OUTCOMES
+        code = cohort.cell.astype(np.int16) * 2 + approved
+        tally = np.bincount(code, cohort.weight, 2 * cells).reshape(-1, OUTCOMES, 2).astype(float)
+        return cls(tally[..., 1], tally.sum(axis=-1))
+
+    @property
+    def size(self) -> Floats:
+        return self.total.sum(axis=-1)
+
+    @property
+    def approvals(self) -> Floats:
+        return self.approved.sum(axis=-1)
+
+    @property
+    def known(self) -> Floats:
+        return self.total[..., FAVORABLE] + self.total[..., UNFAVORABLE]
+
+    def rate_among(self, outcomes: tuple[int, ...]) -> Floats:
+        among = list(outcomes)
+        return quotient(self.approved[..., among].sum(-1), self.total[..., among].sum(-1))
+
+    @property
+    def rate(self) -> Floats:
+        return self.rate_among(EVERYONE)
+
+    @property
+    def tpr(self) -> Floats:
+        return self.rate_among(POSITIVES)
+
+    @property
+    def fpr(self) -> Floats:
+        return self.rate_among(NEGATIVES)
+
+    @property
+    def base_rate(self) -> Floats:
+        return quotient(self.total[..., FAVORABLE], self.known)
+
+    @property
+    def precision(self) -> Floats:
+        favorable = self.approved[..., FAVORABLE]
+        return quotient(favorable, favorable + self.approved[..., UNFAVORABLE])
+
+    @property
+    def correct(self) -> Floats:
+        return worth(self.approved, ACCURACY) + self.total[..., UNFAVORABLE]
+
+    @property
+    def accuracy(self) -> Floats:
+        return quotient(self.correct.sum(axis=-1), self.known.sum())
+
+    @property
+    def overall_rate(self) -> Floats:
+        return quotient(self.approvals.sum(axis=-1), self.size.sum())
+
+    @property
+    def trivial(self) -> Bools:
+        return (self.overall_rate <= TRIVIAL_SHARE) | (self.overall_rate >= 1 - TRIVIAL_SHARE)
+
+    def profit(self, payoffs: Payoffs) -> Floats:
+        total = worth(self.approved if self.lent is None else self.lent, payoffs).sum(axis=-1)
+        return total if self.known.any() else total * np.nan
+
+    def disparate_impact(self, reference: int) -> Floats:
+        # One division of whole numbers, so that 2/3 against 5/6 is exactly 0.8.
+        approvals, size = self.approvals, self.size
+        return quotient(approvals * size[reference], approvals[..., [reference]] * size)
+
+    def parity_difference(self, reference: int) -> Floats:
+        return self.rate - self.rate[..., [reference]]
+
+    def spread(self, outcomes: tuple[int, ...], compared: Bools) -> Floats:
+        """Largest rate minus smallest; undefined if one of them is, or with only one group."""
+        if compared.sum() < 2:
+            return self.accuracy * np.nan
+        return np.ptp(self.rate_among(outcomes)[..., compared], axis=-1)
+
+    def gap(self, criterion: Criterion, compared: Bools) -> Floats:
+        return np.max([self.spread(among, compared) for among in EQUALIZED[criterion]], axis=0)
+
+    def most_affected(self, reference: int, compared: Bools) -> int | None:
+        """The group whose approval rate is furthest, as a ratio, from the reference's."""
+        others = np.flatnonzero(
+            compared & (np.arange(len(compared)) != reference) & (self.size > 0)
+        )
+        if not compared[reference] or len(others) == 0:
+            return None
+        rates, usual = self.rate[others], self.rate[reference]
+        closeness = quotient(np.minimum(rates, usual), np.maximum(rates, usual))
+        return int(others[np.nan_to_num(closeness, nan=1).argmin()])

@@ -1,0 +1,236 @@
+"""Applicants by group, outcome and score. After this, no cost grows with the number of rows.
+
+Thresholds go in and come out on the user's scale. An infinite one approves nobody.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from fairness_core.arrays import Floats, Ints, quotient
+from fairness_core.data.cohort import FAVORABLE, OUTCOMES, UNFAVORABLE, Cohort
+from fairness_core.data.samples import Sample
+from fairness_core.measure.confusion import Confusion
+from fairness_core.work import in_parallel, remembered
+
+EXACT_ROWS = 100_000
+# Neighbors among thinned thresholds are at most 3 steps apart, so accuracy loses under 0.0002.
+THINNED_STEPS = 2**14
+
+Steps = tuple[tuple[float, float], ...]  # (threshold, probability); one pair for a fixed rule
+Rule = tuple[Steps, ...]  # by group
+
+
+def fixed_rule(thresholds: Sequence[float] | Floats) -> Rule:
+    return tuple(((float(threshold), 1.0),) for threshold in thresholds)
+
+
+@dataclass(frozen=True, eq=False)
+class _Cell:
+    """One group and outcome. Scores ascend; the sums run from each position to the end."""
+
+    scores: Floats
+    applicants: Floats | None  # None when each score is one applicant
+    lent: Floats | None
+
+    @classmethod
+    def of(cls, scores: Floats, weight: Ints | None, lent: Floats | None) -> "_Cell":
+        """Takes ownership of `scores`."""
+        if weight is None and lent is None:
+            scores.sort()
+            return cls(scores, None, None)
+        order = np.argsort(scores)
+
+        def from_each(values: Ints | Floats | None) -> Floats | None:
+            return None if values is None else np.append(np.cumsum(values[order][::-1])[::-1], 0.0)
+
+        return cls(scores[order], from_each(weight), from_each(lent))
+
+    def applicants_from(self, positions: ArrayLike) -> Floats:
+        if self.applicants is None:
+            return np.subtract(len(self.scores), positions, dtype=float)
+        return self.applicants[np.asarray(positions)]
+
+    def quantiles(self, steps: int) -> Floats:
+        """Scores at even steps through the applicants; a score that many share comes up twice."""
+        if self.applicants is None:
+            return self.scores[:: max(len(self.scores) // steps, 1)]
+        if len(self.scores) <= steps:
+            return self.scores
+        remaining = np.linspace(self.applicants[0], 0, steps, endpoint=False)
+        return self.scores[np.searchsorted(-self.applicants, -remaining, "right") - 1]
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    """One group's results at each threshold worth trying, from approving nobody to everyone."""
+
+    thresholds: Floats
+    approved: Floats  # (threshold, outcome)
+    lent: Floats | None
+
+    @property
+    def total(self) -> Floats:
+        return self.approved[-1]
+
+    def rate_among(self, outcomes: tuple[int, ...]) -> Floats:
+        approved = sum(self.approved[:, outcome] for outcome in outcomes)
+        return quotient(approved, self.total[list(outcomes)].sum())
+
+
+@dataclass(frozen=True, eq=False)
+class Counts:
+    cells: tuple[tuple[_Cell, ...], ...]  # by group, then outcome
+    direction: int  # -1 when lower scores are better; the cells hold score x direction
+
+    @classmethod
+    def of(cls, sample: Sample, scores: Floats, lower_is_better: bool = False) -> "Counts":
+        """`scores` has one entry for each row of `sample`, and is reordered in place."""
+        if lower_is_better:
+            np.negative(scores, out=scores)
+
+        def count(cell: slice) -> _Cell:
+            weight = None if sample.weight is None else sample.weight[cell]
+            return _Cell.of(
+                scores[cell], weight, None if sample.lent is None else sample.lent[cell]
+            )
+
+        cells = in_parallel(count, sample.cells, len(scores))
+        by_group = [tuple(cells[at : at + OUTCOMES]) for at in range(0, len(cells), OUTCOMES)]
+        return cls(tuple(by_group), -1 if lower_is_better else 1)
+
+    @classmethod
+    def of_recorded(cls, cohort: Cohort, sample: Sample | None = None) -> "Counts":
+        assert cohort.score is not None
+        sample = sample or Sample.of(cohort)
+        return cls.of(sample, cohort.score.take(sample.rows), cohort.lower_is_better)
+
+    @property
+    def total(self) -> Floats:
+        return np.array([[cell.applicants_from(0) for cell in cells] for cells in self.cells])
+
+    @property
+    def rows(self) -> int:
+        return sum(len(cell.scores) for cells in self.cells for cell in cells)
+
+    def at(self, thresholds: ArrayLike) -> Confusion:
+        """The result of fixed thresholds. The last axis has one for each group, or one for all."""
+        thresholds = np.atleast_1d(np.asarray(thresholds, float))
+        thresholds = np.broadcast_to(thresholds, (*thresholds.shape[:-1], len(self.cells)))
+        approved, lent = zip(
+            *(self._approved(group, thresholds[..., group]) for group in range(len(self.cells))),
+            strict=True,
+        )
+        amounts = None if lent[0] is None else np.stack(lent, axis=-2)
+        return Confusion(np.stack(approved, axis=-2), self.total, amounts)
+
+    def under(self, rules: Sequence[Rule]) -> Confusion:
+        """The expected result of each rule, along the first axis."""
+        most = max(len(steps) for rule in rules for steps in rule)
+        padded = [
+            [[*steps, *[(0.0, 0.0)] * (most - len(steps))] for steps in rule] for rule in rules
+        ]
+        thresholds, chances = np.moveaxis(np.array(padded), (3, 2), (0, 1))
+        each = self.at(thresholds)
+        lent = None if each.lent is None else (each.lent * chances[..., None]).sum(axis=0)
+        return Confusion((each.approved * chances[..., None]).sum(axis=0), each.total, lent)
+
+    def decide(self, rule: Rule) -> Confusion:
+        result = self.under([rule])
+        lent = None if result.lent is None else result.lent[0]
+        return Confusion(result.approved[0], result.total, lent)
+
+    def _approved(self, group: int, thresholds: Floats) -> tuple[Floats, Floats | None]:
+        cells = self.cells[group]
+        found = [
+            (cell, np.searchsorted(cell.scores, thresholds * self.direction)) for cell in cells
+        ]
+        approved = np.stack([cell.applicants_from(at) for cell, at in found], axis=-1)
+        amounts = [cell.lent[at] for cell, at in found if cell.lent is not None]
+        return approved, np.stack(amounts, axis=-1) if amounts else None
+
+    @remembered(size=2)
+    def curves(self, exact: bool = False) -> list[Curve]:
+        """Every group's curve. Past `EXACT_ROWS` the thresholds are thinned, unless `exact`."""
+        thin = not exact and self.rows > EXACT_ROWS
+
+        def curve(group: int) -> Curve:
+            cells = self.cells[group]
+            scores = _thinned(cells) if thin else np.concatenate([cell.scores for cell in cells])
+            # Ascending keys search fastest, so the order is turned round afterwards.
+            thresholds = np.append(np.unique(scores), np.inf) * self.direction
+            approved, lent = self._approved(group, thresholds)
+            return Curve(thresholds[::-1], approved[::-1], None if lent is None else lent[::-1])
+
+        return in_parallel(curve, range(len(self.cells)), self.rows)
+
+    def quantiles(self, steps: int) -> Floats:
+        """Distinct scores at about even steps through all the applicants, ascending."""
+        picks = [cell.quantiles(steps) for cells in self.cells for cell in cells]
+        scores = np.unique(np.concatenate(picks)) * self.direction
+        shares = self.at(scores[:, None]).overall_rate
+        _, first = np.unique(np.floor(shares * steps), return_index=True)
+        return np.sort(scores[first])
+
+    def threshold_approving(self, share: float, group: int | None = None) -> float:
+        """The threshold that comes nearest to approving `share` of a group, or of everyone."""
+        groups = range(len(self.cells)) if group is None else [group]
+        cells = [cell for at in groups for cell in self.cells[at] if len(cell.scores)]
+        wanted = share * sum(cell.applicants_from(0) for cell in cells)
+
+        def approvals(scores: Floats) -> Floats:
+            found = [cell.applicants_from(np.searchsorted(cell.scores, scores)) for cell in cells]
+            return np.sum(found, axis=0)
+
+        # Narrow each cell to the scores around the crossing, 64 probes at a time.
+        nearby = []
+        for cell in cells:
+            scores = cell.scores
+            while len(scores) > 64:
+                step = -(-len(scores) // 64)
+                last_over = max(np.count_nonzero(approvals(scores[::step]) >= wanted) - 1, 0)
+                scores = scores[last_over * step : (last_over + 1) * step + 1]
+            nearby.append(scores)
+        scores = np.append(np.unique(np.concatenate(nearby)), np.inf)
+        return float(scores[np.abs(approvals(scores) - wanted).argmin()] * self.direction)
+
+    @property
+    def extremes(self) -> tuple[float, float]:
+        """The lowest and the highest score."""
+        ends = [cell.scores[[0, -1]] for cells in self.cells for cell in cells if len(cell.scores)]
+        scores = np.concatenate(ends) * self.direction
+        return float(scores.min()), float(scores.max())
+
+    @remembered()
+    def auc(self) -> Floats:
+        """For each group, the chance that a favorable applicant outscores an unfavorable one."""
+
+        def area(cells: tuple[_Cell, ...]) -> float:
+            good, bad = cells[FAVORABLE], cells[UNFAVORABLE]
+            above = good.applicants_from(np.searchsorted(good.scores, bad.scores, "right"))
+            level = good.applicants_from(np.searchsorted(good.scores, bad.scores, "left"))
+            weight = -np.diff(bad.applicants_from(np.arange(len(bad.scores) + 1)))
+            pairs = good.applicants_from(0) * bad.applicants_from(0)
+            return float(quotient((weight * (above + level)).sum() / 2, pairs))
+
+        return np.array(in_parallel(area, self.cells, self.rows))
+
+
+def _thinned(cells: Sequence[_Cell]) -> Floats:
+    picks = [cell.quantiles(THINNED_STEPS) for cell in cells]
+    # A score that many share is a cliff. The last threshold before it has no near substitute.
+    cliffs = np.concatenate(
+        [_cliffs(cell, scores) for cell, scores in zip(cells, picks, strict=True)]
+    )
+    for cell in cells:
+        following = np.searchsorted(cell.scores, cliffs, "right")
+        picks.append(cell.scores[following[following < len(cell.scores)]])
+    return np.concatenate(picks)
+
+
+def _cliffs(cell: _Cell, picks: Floats) -> Floats:
+    if len(picks) == len(cell.scores):  # any of them may be heavy
+        return picks
+    return np.unique(picks[1:][picks[1:] == picks[:-1]])

@@ -1,0 +1,87 @@
+"""95% intervals and tests for rates and for comparisons of two rates.
+
+Counts are (successes, trials) pairs. An interval with no trials behind it is NaN.
+"""
+
+from math import inf, nan, sqrt
+
+import numpy as np
+from scipy import optimize, stats
+from statsmodels.stats.proportion import confint_proportions_2indep, proportion_confint
+
+from fairness_core.arrays import Bools, Floats
+from fairness_core.measure.confusion import EQUALIZED, Confusion
+from fairness_core.scenario import Criterion
+
+Tally = tuple[float, float]
+Interval = tuple[float, float]
+
+Z = float(stats.norm.isf(0.025))
+_DRAWS = 2_000
+
+
+def rate_interval(tally: Tally) -> Interval:
+    """Wilson's interval."""
+    if not tally[1]:
+        return nan, nan
+    low, high = proportion_confint(*tally, method="wilson")
+    return float(low) if tally[0] else 0.0, float(high) if tally[0] < tally[1] else 1.0
+
+
+def difference_interval(group: Tally, reference: Tally) -> Interval:
+    """Newcombe's interval for the signed difference."""
+    if not (group[1] and reference[1]):
+        return nan, nan
+    low, high = confint_proportions_2indep(*group, *reference, method="newcomb", compare="diff")
+    return float(low), float(high)
+
+
+def ratio_interval(group: Tally, reference: Tally) -> Interval:
+    """The Miettinen-Nurminen score interval, solved here: statsmodels' is wrong at 0 and 1."""
+    (x1, n1), (x2, n2) = group, reference
+    if not (n1 and x2):
+        return nan, nan
+
+    def score(log_ratio: float) -> float:
+        ratio = float(np.exp(log_ratio))
+        b, c = n1 * ratio + x1 + n2 + x2 * ratio, x1 + x2
+        p2 = 2 * c / (b + sqrt(max(b * b - 4 * (n1 + n2) * ratio * c, 0)))
+        p1 = ratio * p2
+        variance = (p1 * (1 - p1) / n1 + ratio**2 * p2 * (1 - p2) / n2) * (n1 + n2) / (n1 + n2 - 1)
+        return (x1 / n1 - ratio * x2 / n2) / sqrt(max(variance, 1e-300))
+
+    def limit(z: float, otherwise: float) -> float:
+        if (score(-40) - z) * (score(40) - z) > 0:
+            return otherwise
+        return float(np.exp(optimize.brentq(lambda at: score(at) - z, -40, 40, maxiter=500)))
+
+    return limit(Z, 0.0), limit(-Z, inf)
+
+
+def fisher_p(group: Tally, reference: Tally) -> float:
+    """Two-sided. Expected counts from a randomized rule are rounded to whole applicants."""
+    if not (group[1] and reference[1]):
+        return nan
+    table = [[round(hits), round(trials) - round(hits)] for hits, trials in (group, reference)]
+    return float(stats.fisher_exact(table).pvalue)
+
+
+def holm(p_values: Floats) -> Floats:
+    """Adjust the defined p-values as one family. statsmodels' version pauses to collect garbage."""
+    order = np.argsort(p_values)  # NaN sorts last
+    remaining = np.count_nonzero(~np.isnan(p_values)) - np.arange(len(p_values))
+    adjusted = np.minimum(np.maximum.accumulate(p_values[order] * remaining), 1)
+    return adjusted[np.argsort(order)]
+
+
+def gap_by_chance(result: Confusion, criterion: Criterion, compared: Bools) -> float:
+    """The gap that these group sizes stay under 19 times in 20 when the true rates are equal."""
+    if np.isnan(result.gap(criterion, compared)):
+        return nan
+    rng, gaps = np.random.default_rng(0), []
+    for outcomes in EQUALIZED[criterion]:
+        sizes = result.total[compared][:, list(outcomes)].sum(axis=1)
+        pooled = min(result.approved[compared][:, list(outcomes)].sum() / sizes.sum(), 1)
+        rates = rng.binomial(sizes.astype(int), pooled, (_DRAWS, len(sizes))) / sizes
+        gaps.append(np.ptp(rates, axis=1))
+    return float(np.quantile(np.max(gaps, axis=0), 0.95))

@@ -1,0 +1,1 @@
+"""Ways to close a gap: before, during and after training."""

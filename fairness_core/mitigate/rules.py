@@ -1,0 +1,84 @@
+"""Decision rules chosen on the training counts."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from fairness_core.arrays import Bools
+from fairness_core.measure.confusion import EQUALIZED, worth
+from fairness_core.measure.counts import THINNED_STEPS, Counts, Rule, Steps, fixed_rule
+from fairness_core.mitigate.odds import Mix, best_mixes
+from fairness_core.mitigate.thresholds import best_within_gap
+from fairness_core.scenario import Criterion, Payoffs
+
+_FINEST_THINNED_GAP = 4 / THINNED_STEPS
+
+
+@dataclass(frozen=True, eq=False)
+class RuleSearch:
+    """Groups that are not `compared` take the `shared` threshold and enter no constraint."""
+
+    counts: Counts
+    compared: Bools
+    shared: float
+
+    def best(
+        self, criterion: Criterion, gaps: Sequence[float], payoffs: Payoffs, by_amount: bool = False
+    ) -> list[Rule]:
+        """For each allowed gap, the rule that is worth most."""
+        # A gap narrower than the thinned thresholds' spacing needs all of them.
+        needs_all = criterion != "equalized-odds"
+        fine = [gap for gap in gaps if needs_all and gap < _FINEST_THINNED_GAP]
+        coarse = [gap for gap in gaps if gap not in fine]
+        found = {}
+        for exact, some in (True, fine), (False, coarse):
+            if some:
+                rules = self._search(criterion, some, payoffs, by_amount, exact)
+                found.update(zip(some, rules, strict=True))
+        return [found[gap] for gap in gaps]
+
+    def _search(
+        self,
+        criterion: Criterion,
+        gaps: list[float],
+        payoffs: Payoffs,
+        by_amount: bool,
+        exact: bool,
+    ) -> list[Rule]:
+        families = EQUALIZED[criterion]
+        curves = {
+            group: curve
+            for group, curve in enumerate(self.counts.curves(exact))
+            if self.compared[group] and any(curve.total[list(among)].any() for among in families)
+        }
+        values = [
+            worth(curve.lent if by_amount and curve.lent is not None else curve.approved, payoffs)
+            for curve in curves.values()
+        ]
+        rates = [[curve.rate_among(among) for among in families] for curve in curves.values()]
+        if not curves:
+            mixes: list[list[Mix]] = [[] for _ in gaps]
+        elif len(families) == 1:
+            found = best_within_gap([rate for (rate,) in rates], values, gaps)
+            mixes = [[[(at, 1.0)] for at in positions] for positions in found]
+        else:
+            mixes = best_mixes([np.column_stack(rate) for rate in rates], values, gaps)
+        return [
+            self._with_shared(
+                {
+                    group: tuple((float(curve.thresholds[at]), chance) for at, chance in mix)
+                    for (group, curve), mix in zip(curves.items(), by_group, strict=True)
+                }
+            )
+            for by_group in mixes
+        ]
+
+    def equal_rates(self, share: float) -> Rule:
+        """Each group's threshold that approves `share` of it."""
+        groups = np.flatnonzero(self.compared).tolist()
+        thresholds = [self.counts.threshold_approving(share, group) for group in groups]
+        return self._with_shared(dict(zip(groups, fixed_rule(thresholds), strict=True)))
+
+    def _with_shared(self, own: dict[int, Steps]) -> Rule:
+        return tuple(own.get(group, ((self.shared, 1.0),)) for group in range(len(self.compared)))

@@ -1,0 +1,293 @@
+"""The scenario: one frozen, validated value that holds every choice.
+
+Links and saved reviews store it, so a released field keeps its name and meaning. A change that
+cannot do so raises `VERSION` and adds a migration to `Scenario.from_json`.
+"""
+
+import base64
+import json
+import zlib
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+
+from fairness_core import limits
+from fairness_core.errors import InputError, quoted
+
+VERSION = 1
+
+Criterion = Literal["demographic-parity", "equal-opportunity", "equalized-odds"]
+Preset = Literal["start", "half", "accurate", "equal-rates", "equal-opportunity", "custom"]
+OutcomeKind = Literal["repayment", "decision", "other"]
+Share = Annotated[float, Field(ge=0, le=1)]
+Seed = Annotated[int, Field(ge=0, lt=2**32)]
+Payoff = Annotated[float, Field(ge=0, le=1e12)]
+
+
+class Choice(BaseModel):
+    """A frozen group of settings that reports a bad value as an `InputError`."""
+
+    model_config = ConfigDict(
+        frozen=True,
+        extra="forbid",
+        allow_inf_nan=False,
+        coerce_numbers_to_str=True,
+        defer_build=True,
+    )
+
+    def __init__(self, /, **fields: Any) -> None:
+        try:
+            super().__init__(**fields)
+        except ValidationError as error:
+            raise InputError(_describe(error)) from None
+
+    def but(self, **changes: Any) -> Self:
+        """A validated copy with some fields changed."""
+        return type(self)(**{**dict(self), **changes})
+
+
+def _describe(error: ValidationError) -> str:
+    first = error.errors()[0]
+    if first["type"] == "value_error":
+        return str(first["ctx"]["error"])
+    setting = " ".join(part for part in first["loc"] if isinstance(part, str)).replace("_", " ")
+    rule = first["msg"][0].lower() + first["msg"][1:]
+    return f"{quoted(setting)} cannot be {quoted(str(first['input']))}: {rule}."
+
+
+class SimulatedGroup(Choice):
+    share: Annotated[float, Field(ge=0.01, le=1)]
+    base_rate: Annotated[float, Field(ge=0.01, le=0.99)]
+
+
+class Simulation(Choice):
+    """Settings of `data.simulator`. The defaults are the default scenario."""
+
+    kind: Literal["simulation"] = "simulation"
+    groups: Annotated[tuple[SimulatedGroup, ...], Field(min_length=2, max_length=6)] = (
+        SimulatedGroup(share=0.5, base_rate=0.74),
+        SimulatedGroup(share=0.5, base_rate=0.51),
+    )
+    credit_link: Share = 0.76
+    neighborhood_link: Share = 0.0
+    label_bias: Annotated[float, Field(ge=0, le=0.9)] = 0.0
+    noise: Annotated[float, Field(ge=0, le=5)] = 1.0
+    size: Annotated[int, Field(ge=100, le=limits.SIMULATED_ROWS)] = 20_000
+    seed: Seed = 1
+
+
+class Example(Choice):
+    kind: Literal["example"] = "example"
+    name: Literal["textbook", "german-credit", "fannie-mae-2008"]
+
+
+class Reading(Choice):
+    """How a file is read. Whatever is None is worked out from the content."""
+
+    sheet: str | None = None
+    encoding: str | None = None
+    separator: Annotated[str, Field(pattern=r"^[\t -!#-~]$")] | None = None
+    header_row: Annotated[int, Field(ge=0, le=1000)] | None = None  # 0: there is no header
+    first_row: Annotated[int, Field(ge=1, le=1000)] | None = None
+    decimal: Literal[".", ","] | None = None
+    layout: str | None = None
+    keep_totals: bool = False
+    missing: tuple[str, ...] = ()
+    not_missing: tuple[str, ...] = ()
+
+
+class File(Choice):
+    """A file known by its content. The name is for display and is never opened as a path."""
+
+    kind: Literal["file"] = "file"
+    name: str
+    digest: str
+    reading: Reading = Reading()
+
+
+Source = Simulation | Example | File
+
+
+class Attribute(Choice):
+    """The protected attribute. Several columns intersect; cuts turn a number into groups."""
+
+    columns: Annotated[tuple[str, ...], Field(min_length=1, max_length=4)]
+    cuts: Annotated[tuple[float, ...], Field(max_length=limits.GROUPS - 1)] = ()
+    reference: str | None = None
+
+    @property
+    def name(self) -> str:
+        return " × ".join(self.columns)
+
+
+class Outcome(Choice):
+    column: str
+    favorable: tuple[str, ...] = ()
+    unfavorable: tuple[str, ...] = ()
+    at_most: float | None = None
+    at_least: float | None = None
+    kind: OutcomeKind = "repayment"
+
+    @model_validator(mode="after")
+    def _one_definition(self) -> Self:
+        cut_off = self.at_most is not None or self.at_least is not None
+        if bool(self.favorable) == cut_off or (cut_off and self.unfavorable):
+            raise ValueError(
+                f"Say what is favorable in {quoted(self.column)} in one way: "
+                "by its values, or by a cut-off."
+            )
+        return self
+
+    @property
+    def meaning(self) -> str:
+        """The favorable outcome in a few words, such as "ltv at most 80"."""
+        bounds = [("at least", self.at_least), ("at most", self.at_most)]
+        rule = " and ".join(f"{words} {bound:g}" for words, bound in bounds if bound is not None)
+        return f"{self.column} {rule or '= ' + ' or '.join(self.favorable)}"
+
+
+class Decision(Choice):
+    column: str
+    approved: Annotated[tuple[str, ...], Field(min_length=1)]
+
+
+class Score(Choice):
+    column: str
+    lower_is_better: bool = False
+
+
+class Filter(Choice):
+    """Keep the rows with one of `values`, or with a number from `low` to `high` inclusive."""
+
+    column: str
+    values: tuple[str, ...] = ()
+    low: float | None = None
+    high: float | None = None
+
+
+class Roles(Choice):
+    """What each column is for. With no decision and no score, a model is trained."""
+
+    protected: Attribute
+    outcome: Outcome | None = None
+    decision: Decision | None = None
+    score: Score | None = None
+    features: tuple[str, ...] | None = None  # None: every column that passes screening
+    weight: str | None = None
+    amount: str | None = None
+    filters: tuple[Filter, ...] = ()
+
+    @model_validator(mode="after")
+    def _something_to_measure(self) -> Self:
+        if self.decision and self.score:
+            raise ValueError("Choose a decision column or a score column, not both.")
+        if not (self.outcome or self.decision or self.score):
+            raise ValueError("Choose an outcome, a decision or a score to compare the groups on.")
+        return self
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        """Every column that has a role other than feature."""
+        parts = (self.outcome, self.decision, self.score, *self.filters)
+        named = (*self.protected.columns, *(part.column for part in parts if part))
+        return tuple(dict.fromkeys(name for name in (*named, self.weight, self.amount) if name))
+
+
+class Split(Choice):
+    test_size: Annotated[float, Field(ge=0, le=0.9)] = 0.3
+    seed: Seed = 0
+
+
+class Model(Choice):
+    kind: Literal["logistic", "boosted"] = "logistic"
+    criterion: Criterion = "demographic-parity"
+    ridge: Annotated[float, Field(ge=0, le=1e9)] = 1.0
+    reweigh: bool = False
+    dropped: tuple[str, ...] = ()
+
+
+class Step(Choice):
+    threshold: float | None  # None approves nobody
+    probability: Share = 1.0
+
+
+class GroupRule(Choice):
+    """One threshold for a group, or several with the chance that each is used."""
+
+    group: str
+    steps: Annotated[tuple[Step, ...], Field(min_length=1, max_length=8)]
+
+    @model_validator(mode="after")
+    def _chances_add_up(self) -> Self:
+        if abs(sum(step.probability for step in self.steps) - 1) > 1e-6:
+            raise ValueError(f"The probabilities for {quoted(self.group)} must add up to 1.")
+        return self
+
+
+class Policy(Choice):
+    """How scores become decisions: a preset, worked out afresh at each lambda, or fixed values."""
+
+    preset: Preset = "start"
+    share: Share | None = None  # for "equal-rates"; None: the starting threshold's share
+    shared: float | None = None  # for groups with no rule of their own; None: the starting one
+    rules: Annotated[tuple[GroupRule, ...], Field(max_length=limits.GROUPS)] = ()
+
+
+class Screening(Choice):
+    """When a group is flagged, and when it is too small to judge."""
+
+    low: Annotated[float, Field(gt=0, le=1)] = 0.8
+    high: Annotated[float, Field(ge=1, le=100)] = 1.25
+    min_group_size: Annotated[int, Field(ge=1, le=limits.APPLICANTS)] = 30
+
+
+class Payoffs(Choice):
+    """The lender's stakes: for each loan, or for each unit lent when there is an amount column."""
+
+    gain: Payoff = 1000.0
+    loss: Payoff = 2000.0
+
+
+class Scenario(Choice):
+    version: Literal[1] = 1
+    source: Annotated[Source, Field(discriminator="kind")] = Simulation()
+    roles: Roles = Roles(
+        protected=Attribute(columns=("group",)),
+        outcome=Outcome(column="repaid", favorable=("yes",)),
+    )
+    split: Split = Split()
+    model: Model = Model()
+    penalty: Annotated[float, Field(ge=0, le=1e6)] = 0.0  # lambda
+    policy: Policy = Policy()
+    screening: Screening = Screening()
+    payoffs: Payoffs = Payoffs()
+    show_training: bool = False
+
+    @classmethod
+    def from_json(cls, fields: object) -> Self:
+        version = fields.get("version") if isinstance(fields, dict) else None
+        if not isinstance(fields, dict) or not isinstance(version, int):
+            raise InputError("This is not a Fair Lending Lab scenario: it has no version number.")
+        if version > VERSION:
+            raise InputError(
+                f"This was saved by a newer Fair Lending Lab (format {version}; this one reads "
+                f"up to {VERSION}). Upgrade to open it."
+            )
+        return cls(**fields)
+
+    def to_link(self) -> str:
+        """Every setting, defaults included, so that a link outlives a change of default."""
+        packed = zlib.compress(self.model_dump_json().encode(), level=9)
+        return base64.urlsafe_b64encode(packed).decode().rstrip("=")
+
+    @classmethod
+    def from_link(cls, text: str) -> Self:
+        unpacker = zlib.decompressobj()
+        try:
+            packed = base64.urlsafe_b64decode(text + "==")
+            fields = json.loads(unpacker.decompress(packed, limits.SCENARIO_BYTES))
+        except (ValueError, zlib.error, RecursionError):
+            fields = None
+        if fields is None or not unpacker.eof:
+            raise InputError("This link is damaged or was cut short. Ask for it to be sent again.")
+        return cls.from_json(fields)

@@ -1,0 +1,104 @@
+"""A table under one choice of roles and one split: everything that no model setting changes."""
+
+import numpy as np
+
+from fairness_core.arrays import Bools
+from fairness_core.data.cohort import FAVORABLE, UNFAVORABLE, Cohort, build_cohort
+from fairness_core.data.columns import Feature
+from fairness_core.data.samples import Sample, split_cohort
+from fairness_core.data.screening import Verdict, load_features, screen_columns
+from fairness_core.data.table import Table
+from fairness_core.errors import InputError
+from fairness_core.scenario import Roles, Split
+from fairness_core.work import Memo, remembered
+
+_ROWS_REMEMBERED = 4_000_000
+
+
+def memo_size(rows: int) -> int:
+    """Many results for small data, which a class shares, and few where each one is large."""
+    return int(np.clip(_ROWS_REMEMBERED // max(rows, 1), 2, 48))
+
+
+class Study:
+    def __init__(self, table: Table, roles: Roles, split: Split, min_group_size: int) -> None:
+        self.table, self.roles, self.split = table, roles, split
+        self.min_group_size = min_group_size
+        self.cohort: Cohort = build_cohort(table, roles)
+        self.scorers = Memo(memo_size(len(self.cohort.group)))
+
+    @staticmethod
+    def of(table: Table, roles: Roles, split: Split, min_group_size: int) -> "Study":
+        """The study for these settings, kept for as long as the table is."""
+        studies = _studies(table)
+        study = studies.get(
+            (roles, split, min_group_size), lambda: Study(table, roles, split, min_group_size)
+        )
+        studies.size = memo_size(len(table.column(roles.protected.columns[0]).codes))
+        return study
+
+    @remembered()
+    def samples(self) -> tuple[Sample, Sample]:
+        """The training rows and the held-out rows."""
+        train, test = split_cohort(self.cohort, self.split)
+        if not len(test.rows):
+            raise InputError(
+                f"{self.cohort.size:,} rows are too few to hold any out. "
+                "Set the held-out share (--test-size) to 0."
+            )
+        return train, test
+
+    @property
+    def compared(self) -> Bools:
+        """The groups with enough training rows to enter a penalty, a constraint or a gap."""
+        return self.samples()[0].sizes.sum(axis=1) >= self.min_group_size
+
+    @property
+    def trains_a_model(self) -> bool:
+        return self.cohort.score is None and not self.table.origin.two_way_counts
+
+    def notes(self) -> list[str]:
+        """What was odd in the columns in use, the features included."""
+        try:
+            features = self.features() if self.trains_a_model else []
+        except InputError as error:
+            return [*self.cohort.notes, str(error)]
+        return [*self.cohort.notes, *(note for feature in features for note in feature.notes)]
+
+    @remembered()
+    def verdicts(self) -> list[Verdict]:
+        return screen_columns(self.table, self.roles, self.cohort)
+
+    @property
+    def feature_names(self) -> list[str]:
+        if self.roles.features is not None:
+            return list(dict.fromkeys(map(self.table.resolve, self.roles.features)))
+        return [verdict.column for verdict in self.verdicts() if verdict.usable]
+
+    @remembered()
+    def features(self) -> list[Feature]:
+        if self.table.origin.two_way_counts:
+            raise InputError(
+                "These are published two-way counts, which do not say how one borrower's values "
+                "go together, so no model can be trained on them. Download the 2008 National "
+                "File A from FHFA's Public Use Database and open fnma_sf2008a_loans.txt."
+            )
+        if not self.feature_names:
+            raise InputError(
+                "No column is left to train a model on. Choose features (--features), or a score "
+                "or decision column."
+            )
+        return load_features(self.table, self.roles, self.cohort, self.feature_names)
+
+    def require_both_outcomes(self) -> None:
+        sizes = self.samples()[0].sizes.sum(axis=0)
+        if not (sizes[FAVORABLE] and sizes[UNFAVORABLE]):
+            raise InputError(
+                "This needs favorable and unfavorable outcomes to learn from, and the rows in use "
+                "do not have both. Choose an outcome and check which values are favorable."
+            )
+
+
+@remembered()
+def _studies(_table: Table) -> Memo:
+    return Memo(2)

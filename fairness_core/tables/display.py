@@ -1,0 +1,119 @@
+"""One description of a table, written out in each medium. Users' text stays text in all of them."""
+
+import csv
+import io
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from html import escape
+from typing import Any
+
+import pandas as pd
+
+from fairness_core import wording
+from fairness_core.measure.disparity import FLAGGED, TOO_FEW
+
+P_VALUE = "p"
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_TONES = {FLAGGED: "flagged", TOO_FEW: "muted"}
+
+
+@dataclass(frozen=True)
+class Field:
+    key: str
+    heading: str
+    spec: str | None = None  # a format for numbers, or P_VALUE; None for text
+    interval: bool = False  # the frame also has key_low and key_high
+    blank: str = wording.UNDEFINED  # what stands for NaN
+    help: str = ""
+
+    def write(self, value: Any) -> str:
+        if self.spec is None:
+            return str(value)
+        if pd.isna(value):
+            return self.blank
+        return wording.p_value(value) if self.spec == P_VALUE else wording.number(value, self.spec)
+
+    def write_interval(self, row: Mapping[str, Any]) -> str:
+        if not self.interval or pd.isna(row[f"{self.key}_low"]):
+            return ""
+        return f"{self.write(row[f'{self.key}_low'])} to {self.write(row[f'{self.key}_high'])}"
+
+
+@dataclass(frozen=True, eq=False)
+class Display:
+    title: str
+    frame: pd.DataFrame
+    fields: Sequence[Field]
+
+    def html(self) -> str:
+        headings = "".join(
+            f'<th scope="col" class="{_kind(field)}" title="{escape(field.help)}">'
+            f"{escape(field.heading)}</th>"
+            for field in self.fields
+        )
+        rows = "".join(
+            f"<tr>{''.join(_html_cell(field, row) for field in self.fields)}</tr>"
+            for row in self.frame.to_dict("records")
+        )
+        return (
+            f'<div class="fl-scroll" tabindex="0" role="group" aria-label="{escape(self.title)}">'
+            f'<table class="fl-table"><thead><tr>{headings}</tr></thead><tbody>{rows}</tbody>'
+            "</table></div>"
+        )
+
+    def text(self) -> str:
+        rows, columns = self.frame.to_dict("records"), []
+        for field in self.fields:
+            cells = [field.heading + " (95% interval)" * field.interval]
+            for row in rows:
+                interval = field.write_interval(row)
+                cells.append(
+                    printable(field.write(row[field.key])) + f" ({interval})" * bool(interval)
+                )
+            pad = str.ljust if field.spec is None else str.rjust
+            columns.append([pad(cell, max(map(len, cells))) for cell in cells])
+        return "\n".join("  ".join(line).rstrip() for line in zip(*columns, strict=True))
+
+    def flat_fields(self) -> Iterator[Field]:
+        """The fields, with each end of an interval as a field of its own."""
+        for field in self.fields:
+            yield field
+            for end in ("low", "high") if field.interval else ():
+                yield Field(f"{field.key}_{end}", f"{field.heading}, 95% {end}", field.spec)
+
+    def csv(self) -> bytes:
+        """Unrounded numbers, with the byte-order mark that tells Excel it is UTF-8."""
+        fields, stream = list(self.flat_fields()), io.StringIO()
+        writer = csv.writer(stream)
+        writer.writerow(spreadsheet_text(field.heading) for field in fields)
+        for row in self.frame.to_dict("records"):
+            writer.writerow(_csv_cell(field, row[field.key]) for field in fields)
+        return stream.getvalue().encode("utf-8-sig")
+
+
+def printable(text: str) -> str:
+    """A file's text must not steer the terminal."""
+    return "".join(letter if letter.isprintable() else "?" for letter in text)
+
+
+def spreadsheet_text(text: str) -> str:
+    """Text that a spreadsheet will not run as a formula."""
+    return f"'{text}" if text.lstrip(" ").startswith(_FORMULA_STARTS) else text
+
+
+def _csv_cell(field: Field, value: Any) -> Any:
+    if field.spec is None:
+        return spreadsheet_text(str(value))
+    return "" if pd.isna(value) else value
+
+
+def _kind(field: Field) -> str:
+    return "text" if field.spec is None else "number"
+
+
+def _html_cell(field: Field, row: Mapping[str, Any]) -> str:
+    text, interval = field.write(row[field.key]), field.write_interval(row)
+    tone = _TONES.get(text, "") if field.key == "finding" else ""
+    tone = "muted" if text == wording.UNDEFINED else tone
+    below = f"<small>{escape(interval)}</small>" if interval else ""
+    return f'<td class="{_kind(field)}"><span class="{tone}">{escape(text)}</span>{below}</td>'

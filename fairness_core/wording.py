@@ -1,0 +1,133 @@
+"""Words and number formats that the pages, the command line and the report have in common."""
+
+import math
+from typing import NamedTuple
+
+from fairness_core.data.structure import SEPARATORS
+from fairness_core.data.table import Table
+from fairness_core.scenario import Criterion, OutcomeKind, Preset, Scenario
+
+UNDEFINED = "undefined"
+
+
+class Term(NamedTuple):
+    name: str
+    meaning: str
+
+
+CRITERIA: dict[Criterion, Term] = {
+    "demographic-parity": Term("Demographic parity", "approval gap"),
+    "equal-opportunity": Term("Equal opportunity", "TPR gap"),
+    "equalized-odds": Term("Equalized odds", "larger of the TPR and FPR gaps"),
+}
+
+PRESETS: dict[Preset, Term] = {
+    "start": Term("Starting threshold", "One threshold for everyone."),
+    "half": Term("0.5", "Approve whoever is more likely than not to have the favorable outcome."),
+    "accurate": Term("Most accurate", "Each group's most accurate threshold, whatever the gap."),
+    "equal-rates": Term("Equal approval rates", "Every group is approved at the overall rate."),
+    "equal-opportunity": Term(
+        "Equal opportunity", "The most accurate thresholds with a TPR gap of at most 1 point."
+    ),
+    "custom": Term("Custom", "Thresholds that you set."),
+}
+
+
+class OutcomeWords(NamedTuple):
+    label: str
+    favorable: str  # completes "applicants who ..."
+    unfavorable: str
+    accuracy: str
+
+
+OUTCOME_WORDS: dict[OutcomeKind, OutcomeWords] = {
+    "repayment": OutcomeWords("Repayment", "repaid", "defaulted", "Accuracy"),
+    "decision": OutcomeWords(
+        "A past decision", "had been approved", "had been denied", "Agreement with lender"
+    ),
+    "other": OutcomeWords(
+        "Something else", "had the favorable outcome", "had the other outcome", "Accuracy"
+    ),
+}
+
+PAST_DECISION_CAUTION = (
+    "The outcome is a past decision, so accuracy, TPR and FPR measure agreement with the lender, "
+    "not creditworthiness."
+)
+PER_GROUP_CAUTION = (
+    "Thresholds by group use the protected attribute in the decision itself, which US credit "
+    "rules generally prohibit (12 CFR 1002.6(b)(1))."
+)
+
+# Templates for the one sentence that says what a result means.
+SENTENCES = {
+    "comparison": "Of every 100 applicants, {groupRate} are approved in {group} and "
+    "{referenceRate} in {reference}{finding}{among}.",
+    "flagged": ", a ratio outside the screening band of {low} to {high}",
+    "not flagged": ", a ratio inside the screening band of {low} to {high}",
+    "undefined": "",
+    "among": "; among those who {favorable}, the gap is {tprGap} points",
+    "approvesAll": "Nearly everyone is approved, so any parity here is trivial.",
+    "deniesAll": "Nearly everyone is denied, so any parity here is trivial.",
+    "noComparison": "There is nothing to compare: the reference and one other group each need "
+    "enough rows.",
+}
+
+
+def number(value: float, spec: str = ".3f") -> str:
+    """
+    >>> number(-0.00001), number(0.5, ".1%"), number(float("nan"))
+    ('0.000', '50.0%', 'undefined')
+    """
+    if value is None or math.isnan(value):
+        return UNDEFINED
+    sign, rest = (spec[0], spec[1:]) if spec.startswith("+") else ("", spec)
+    return format(value, f"{sign}z{rest}")
+
+
+def p_value(value: float) -> str:
+    return "< 1e-300" if value < 1e-300 else number(value, ".2g" if value < 0.001 else ".3f")
+
+
+def how_it_was_read(table: Table) -> str:
+    origin, reading = table.origin, table.origin.reading
+    facts = list(origin.formats)
+    if len(origin.sheets) > 1:
+        facts.append(f"sheet {reading.sheet}")
+    if reading.separator and "Excel" not in origin.formats:
+        separator = SEPARATORS.get(reading.separator, reading.separator)
+        facts += [f"{reading.encoding} text", f"separated by {separator}"]
+    if reading.header_row is not None:
+        facts.append(f"header on row {reading.header_row}" if reading.header_row else "no header")
+    if reading.decimal == ",":
+        facts.append("decimal commas")
+    facts.append(f"{len(table.names):,} columns")
+    if table.layout:
+        facts.append(f"layout: {table.layout.title}")
+    return ", ".join(facts)
+
+
+def capitalized(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def fit_remark(flat: bool, converged: bool) -> str:
+    if flat:
+        return "At this lambda the model is a constant: every applicant gets the same score."
+    if not converged:
+        return "The fit did not converge. The features may separate the outcomes: raise the ridge."
+    return ""
+
+
+def judged_on(scenario: Scenario, applicants: float, chance_gap: float) -> str:
+    """Which rows the numbers describe, and how large a gap chance alone would give on them."""
+    if scenario.split.test_size == 0:
+        rows = f"Fitted and judged on all {applicants:,.0f} applicants."
+    elif scenario.show_training:
+        rows = f"Showing the {applicants:,.0f} training applicants."
+    else:
+        rows = f"Judged on {applicants:,.0f} held-out applicants."
+    if math.isnan(chance_gap):
+        return rows
+    gap = CRITERIA[scenario.model.criterion].meaning
+    return f"{rows} Chance alone can make the {gap} as wide as {100 * chance_gap:.1f} points."

@@ -1,0 +1,96 @@
+"""Changes of data and roles, which take force only once they work.
+
+A user must pass through settings that do not, such as no favorable value while picking another.
+Until then the change is a draft, and the data and settings already loaded stay.
+"""
+
+from typing import Any
+
+import streamlit as st
+
+from fairness_core.analysis import Analysis
+from fairness_core.data.examples import starting_scenario
+from fairness_core.data.guessing import guess_roles
+from fairness_core.errors import InputError
+from fairness_core.scenario import Example, File, Roles, Scenario, Simulation, Source
+from pages.common import sources, state, uploads
+
+_DRAFT, _UPLOADS = "draft", "uploads so far"
+
+
+def pending() -> dict[str, Any] | None:
+    """A scenario's fields. Its roles are None until they have been guessed."""
+    return st.session_state.get(_DRAFT)
+
+
+def source() -> Source:
+    return draft["source"] if (draft := pending()) else state.scenario().source
+
+
+def roles() -> dict[str, Any] | None:
+    return draft["roles"] if (draft := pending()) else state.scenario().roles.model_dump()
+
+
+def propose(**changes: Any) -> None:
+    current = dict(state.scenario()) | {"roles": roles()}
+    st.session_state[_DRAFT] = (pending() or current) | changes
+
+
+def change_roles(**changes: Any) -> None:
+    """Thresholds were chosen for the old groups and scores, so they start afresh."""
+    fresh = Scenario()
+    model = state.scenario().model.but(dropped=())
+    propose(
+        roles=(roles() or {}) | changes, policy=fresh.policy, penalty=fresh.penalty, model=model
+    )
+
+
+def open_builtin(chosen: Simulation | Example) -> None:
+    scenario = starting_scenario(chosen)
+    st.session_state[_DRAFT] = dict(scenario) | {"roles": scenario.roles.model_dump()}
+
+
+def open_file(chosen: File) -> None:
+    """The file that the scenario is for keeps its settings; any other starts afresh."""
+    current = state.scenario().source
+    if isinstance(current, File) and current.digest == chosen.digest:
+        discard()
+    else:
+        st.session_state[_DRAFT] = dict(Scenario(source=chosen)) | {"roles": None}
+
+
+def discard() -> None:
+    st.session_state.pop(_DRAFT, None)
+
+
+def settle() -> InputError | None:
+    """Put the draft in force if it works, and otherwise return why it does not."""
+    problem = None
+    if draft := pending():
+        try:
+            table = sources.table_for(draft["source"])
+            if draft["roles"] is None:
+                draft["roles"] = guess_roles(table).model_dump()
+            scenario = Scenario(**draft | {"roles": Roles(**draft["roles"])})
+            Analysis(table, scenario)
+        except InputError as error:
+            problem = error
+        else:
+            state.adopt(scenario)
+            discard()
+            st.rerun()
+    in_use = (source(), state.scenario().source)
+    uploads.keep_only({one.digest for one in in_use if isinstance(one, File)})
+    return problem
+
+
+def uploader(label: str) -> None:
+    """A file uploader that empties itself, since the file moves to the visitor's own store."""
+    key = f"upload {st.session_state.get(_UPLOADS, 0)}"
+
+    def receive() -> None:
+        if file := st.session_state.get(key):
+            st.session_state[_UPLOADS] = st.session_state.get(_UPLOADS, 0) + 1
+            open_file(uploads.store(file))
+
+    st.file_uploader(label, key=key, on_change=receive)

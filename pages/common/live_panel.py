@@ -1,0 +1,52 @@
+"""The live panel: a component that redraws in the browser while a slider is being dragged.
+
+It is mounted as two elements. The large one changes only with the fit, so Streamlit does not send
+it again; the small one carries the position, and is all that a released slider costs.
+"""
+
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import plotly
+import streamlit as st
+
+from fairness_core.analysis import Analysis
+from fairness_core.scenario import Scenario
+from pages.common import panel_data, state
+
+PLOTLY_URL = f"/fairlend/plotly-{plotly.__version__}.min.js"
+
+_FOLDER = Path(__file__).with_name("panel")
+_POSITION, _LAST_MOVE = "panel position", "last panel move"
+
+
+@cache
+def _asset(*names: str) -> str:
+    return "\n".join((_FOLDER / name).read_text(encoding="utf-8") for name in names)
+
+
+def show(analysis: Analysis) -> None:
+    curves, position = panel_data.curves(analysis), panel_data.position(analysis)
+    script = _asset("numbers.js", "charts.js", "view.js", "controls.js")
+    panel = st.components.v2.component(
+        "live_panel",
+        html=_asset("panel.html"),
+        css=_asset("panel.css"),
+        js=script,
+        isolate_styles=False,  # a shadow DOM breaks Plotly
+    )
+    courier = st.components.v2.component("live_panel_courier", js=_asset("courier.js"))
+    panel(key="panel", data=curves)
+    extras = {"answers": st.session_state.get(_LAST_MOVE, 0), "plotlyUrl": PLOTLY_URL}
+    courier(key=_POSITION, data=position | extras, on_move_change=_receive_move)
+
+
+def _receive_move() -> None:
+    if move := st.session_state[_POSITION].get("move"):
+        st.session_state[_LAST_MOVE] = move.get("number")
+        state.attempt(lambda: _moved(state.scenario(), move))
+
+
+def _moved(scenario: Scenario, move: dict[str, Any]) -> Scenario:
+    return scenario.but(penalty=move.get("penalty"), policy=move.get("policy") or scenario.policy)

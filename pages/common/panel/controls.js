@@ -1,0 +1,206 @@
+// Holds the position while the user moves it, and sends it to the server on release.
+
+const KEY_STEPS = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1, PageDown: -10, PageUp: 10 };
+const KEY_PAUSE_MS = 250;
+
+class Panel {
+  constructor(root, curves) {
+    Object.assign(this, { root, curves, view: new View(root, curves) });
+    this.slider = root.querySelector("#lp-penalty");
+    this.box = root.querySelector("#lp-penalty-box");
+    this.link = root.querySelector("#lp-linked");
+    this.inputs = this.view.rows.map((row) => row.querySelectorAll("input"));
+    this.listen();
+  }
+
+  // The server's answer is dropped if the user has moved again since it was asked for.
+  receive(position) {
+    if (position.fit !== this.curves.fit || position === this.position) return;
+    const isFirst = !this.position;
+    if (!isFirst && (this.isMoving || position.answers !== this.moves)) return;
+    const extra = position.extraStop ? [position.extraStop] : [];
+    this.stops = [...this.curves.stops, ...extra].sort((a, b) => a.penalty - b.penalty);
+    this.index = this.stops.findIndex((stop) => stop.penalty === position.penalty);
+    Object.assign(this, { position, moves: position.answers, preset: position.preset, dragged: new Map(), policy: null });
+    const isShared = ["start", "half", "custom"].includes(this.preset) && this.isShared(this.rules());
+    this.link.checked = isShared && !this.unlinked;
+    this.slider.max = this.stops.length - 1;
+    this.root.hidden = false;
+    this.root.classList.remove("lp-waiting");
+    this.root.dataset.settled = position.answers;
+    this.render(true);
+    if (isFirst && this.curves.charts) this.drawCharts(position.plotlyUrl, this.curves.charts);
+  }
+
+  drawCharts(url, { config, moves }) {
+    this.view.roc.draw(url, config);
+    this.view.frontier.draw(url, config, ({ curveNumber, pointIndex }) => this.ask(moves[curveNumber][pointIndex]));
+  }
+
+  // Each group's rule and counts: from the grid if it has been dragged, else as the server sent them.
+  rules() {
+    const stop = this.stops[this.index];
+    const sent = this.position.inForce[this.index];
+    const nobody = this.curves.lowerIsBetter ? -Infinity : Infinity;
+    return this.curves.groups.map((_, group) => {
+      if (this.dragged.has(group)) {
+        const at = nearest(stop.thresholds, this.dragged.get(group));
+        const threshold = stop.thresholds[at];
+        const steps = [{ threshold, probability: 1 }];
+        return { threshold, steps, mixed: "", approved: stop.approved[at][group], lent: stop.lent?.[at][group] };
+      }
+      const steps = sent.steps[group];
+      const threshold = steps.toSorted((a, b) => b.probability - a.probability)[0].threshold ?? nobody;
+      return { threshold, steps, mixed: sent.mixed[group], approved: sent.approved[group], lent: sent.lent?.[group] };
+    });
+  }
+
+  isShared(rules) {
+    return rules.every((rule) => !rule.mixed && rule.threshold === rules[0].threshold);
+  }
+
+  render(isNewStop, held = null) {
+    const { curves, view, position } = this;
+    const stop = this.stops[this.index];
+    const rules = this.rules();
+    if (isNewStop) view.showStop(stop);
+    this.result = measure(curves, rules, position.payoffs);
+    view.showResult(this.result, rules, stop);
+    const { gain, loss } = position.payoffs;
+    view.write({
+      penaltyNote: curves.takesPenalty ? "Drag it: the model is trained to close the gap." : "Only the logistic model takes one.",
+      presetNote: curves.presets.find(({ key }) => key === this.preset)?.meaning ?? "Custom",
+      profitNote: `+${brief(gain)} or -${brief(loss)} ${rules[0].lent ? "× amount" : "a loan"}`,
+      caution: this.link.checked ? "" : curves.words.caution,
+      footnote: position.footnote,
+    });
+    view.buttons.forEach((button, at) => button.setAttribute("aria-pressed", curves.presets[at].key === this.preset));
+
+    this.slider.disabled = this.box.disabled = !curves.takesPenalty;
+    this.slider.value = this.index;
+    this.slider.setAttribute("aria-valuetext", `lambda ${stop.penalty}`);
+    showIn(this.box, String(stop.penalty));
+    this.inputs.forEach(([slider, box], group) => {
+      const { threshold, mixed } = rules[group];
+      const isNumber = Number.isFinite(threshold) && !mixed;
+      slider.disabled = box.disabled = !this.link.checked && !curves.groups[group].compared;
+      if (isNewStop) [slider.min, slider.max] = view.range;
+      if (slider !== held) slider.value = Math.min(Math.max(threshold, slider.min), slider.max);
+      box.placeholder = mixed ? "mixed" : "nobody";
+      box.dataset.exact = JSON.stringify(rules[group].steps);
+      slider.setAttribute("aria-valuetext", isNumber ? brief(threshold) : box.placeholder);
+      showIn(box, isNumber ? brief(threshold) : "");
+    });
+  }
+
+  drag(group, threshold, held = null) {
+    const moved = this.link.checked ? this.curves.groups.keys() : [group];
+    for (const one of moved) this.dragged.set(one, threshold);
+    Object.assign(this, { preset: "custom", isMoving: true });
+    this.render(false, held);
+  }
+
+  // The rules on screen as a policy, with one group's threshold replaced if `typed` is given.
+  custom(group = this.curves.reference, typed = undefined) {
+    const rules = this.rules();
+    if (this.link.checked) {
+      const shared = typed ?? rules[group].threshold;
+      return { preset: "custom", shared: Number.isFinite(shared) ? shared : null };
+    }
+    if (typed !== undefined) rules[group].steps = [{ threshold: typed, probability: 1 }];
+    const small = this.curves.groups.findIndex(({ compared }) => !compared);
+    const own = this.curves.groups.map(({ name }, at) => ({ group: name, steps: rules[at].steps }));
+    return { preset: "custom", shared: small < 0 ? null : rules[small].steps[0].threshold, rules: own };
+  }
+
+  // A move states the whole position, since one sent just before it may never be run.
+  send({ penalty = this.stops[this.index].penalty, policy = this.policy } = {}) {
+    clearTimeout(this.keyTimer);
+    Object.assign(this, { policy, isMoving: false, moves: this.moves + 1 });
+    delete this.root.dataset.settled;
+    window.fairlendCourier.send({ number: this.moves, penalty, policy });
+  }
+
+  release() {
+    if (this.isMoving) this.send(this.dragged.size ? { policy: this.custom() } : {});
+  }
+
+  // For moves whose counts only the server has.
+  ask(move) {
+    this.root.classList.add("lp-waiting");
+    this.send(move);
+  }
+
+  listen() {
+    const typed = (box, move) => {
+      box.oninput = () => (box.dataset.typing = "yes");
+      box.onchange = () => {
+        delete box.dataset.typing;
+        if (box.value !== "" && box.reportValidity()) this.ask(move(box.valueAsNumber));
+      };
+      box.onblur = () => {
+        delete box.dataset.typing;
+        if (box.value === "" || !box.checkValidity()) this.render(false);
+      };
+    };
+    // "change" does not fire when a drag ends where it began.
+    const releasable = (slider) => (slider.onchange = slider.onpointerup = slider.onblur = () => this.release());
+
+    this.slider.oninput = () => {
+      Object.assign(this, { index: this.slider.valueAsNumber, isMoving: true });
+      this.render(true);
+    };
+    releasable(this.slider);
+    typed(this.box, (penalty) => ({ penalty }));
+
+    this.inputs.forEach(([slider, box], group) => {
+      const { title } = this.curves.groups[group];
+      slider.setAttribute("aria-label", `Threshold for ${title}`);
+      box.setAttribute("aria-label", `Threshold for ${title}, typed`);
+      slider.oninput = () => this.drag(group, slider.valueAsNumber, slider);
+      slider.onkeydown = (event) => this.step(group, event);
+      releasable(slider);
+      typed(box, (threshold) => ({ policy: this.custom(group, threshold) }));
+    });
+
+    this.view.buttons.forEach((button, at) => {
+      button.onclick = () => {
+        const preset = this.curves.presets[at].key;
+        const keepsShare = preset === "equal-rates" && !["start", preset].includes(this.preset);
+        if (preset === this.preset) return;
+        this.unlinked = false;
+        this.ask({ policy: { preset, share: keepsShare ? this.result.overallRate : null } });
+      };
+    });
+
+    this.link.onchange = () => {
+      this.unlinked = !this.link.checked;
+      if (this.link.checked && !this.isShared(this.rules())) this.ask({ policy: this.custom() });
+      else this.render(false);
+    };
+  }
+
+  step(group, event) {
+    if (!(event.key in KEY_STEPS)) return;
+    event.preventDefault();
+    const { thresholds } = this.stops[this.index];
+    const at = nearest(thresholds, event.target.valueAsNumber) + KEY_STEPS[event.key];
+    this.drag(group, thresholds[Math.min(Math.max(at, 0), thresholds.length - 1)]);
+    clearTimeout(this.keyTimer);
+    this.keyTimer = setTimeout(() => this.release(), KEY_PAUSE_MS);
+  }
+}
+
+function showIn(box, text) {
+  if (!box.dataset.typing) box.value = text;
+}
+
+// Streamlit calls this again whenever the data or the theme changes.
+export default function ({ data, parentElement }) {
+  const root = parentElement.querySelector(".lp");
+  const curves = JSON.parse(new TextDecoder().decode(data));
+  if (root.panel?.curves.fit !== curves.fit) root.panel = new Panel(root, curves);
+  const receive = () => window.fairlendCourier && root.panel.receive(window.fairlendCourier.position);
+  window.onFairlendPosition = receive;
+  receive();
+}

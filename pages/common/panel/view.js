@@ -1,0 +1,141 @@
+// Writes the numbers into the page. Every user's word goes in through textContent.
+
+class View {
+  constructor(root, curves) {
+    Object.assign(this, { root, curves });
+    const { groups, words, charts } = curves;
+    root.style.setProperty("--groups", groups.length);
+    this.slots = Object.fromEntries([...root.querySelectorAll("[data-show]")].map((slot) => [slot.dataset.show, slot]));
+    this.rows = this.stamp("#lp-row", "tbody");
+    this.histograms = this.stamp("#lp-histogram", ".lp-histograms");
+    this.buttons = curves.presets.map(({ name, meaning }) =>
+      Object.assign(document.createElement("button"), { type: "button", textContent: name, title: meaning }),
+    );
+    root.querySelector(".lp-presets div").replaceChildren(...this.buttons);
+    this.write({
+      accuracyName: words.accuracy,
+      ruleName: curves.lowerIsBetter ? "Approve up to" : "Approve from",
+      rocNote: curves.takesPenalty ? "ROC curves: solid now, dashed with no penalty" : "ROC curves",
+      histogramNote: `Scores of those who ${words.favorable} (dark) and ${words.unfavorable} (pale). Shaded scores are approved.`,
+    });
+    root.querySelector(".lp-charts").hidden = !charts;
+    if (charts) this.addCharts(charts);
+  }
+
+  stamp(template, parent) {
+    const copies = this.curves.groups.map(({ title, color, symbol }) => {
+      const copy = this.root.querySelector(template).content.firstElementChild.cloneNode(true);
+      copy.style.setProperty("--color", color);
+      copy.querySelector(".lp-shape").classList.add(symbol);
+      Object.assign(copy.querySelector(".lp-name span"), { textContent: title, title });
+      return copy;
+    });
+    this.root.querySelector(parent).replaceChildren(...copies);
+    return copies;
+  }
+
+  addCharts(charts) {
+    this.roc = new Chart(this.root.querySelector('[data-chart="roc"]'), charts.roc);
+    this.rocCurves = this.curves.groups.map((group) => this.roc.addCurve(group));
+    this.rocMarkers = this.curves.groups.map((group) => this.roc.addMarker(group));
+    this.frontier = new Chart(this.root.querySelector('[data-chart="frontier"]'), charts.frontier);
+    const here = { name: "Now", symbol: "ring" };
+    this.frontierMarker = this.frontier.addMarker(here);
+    this.frontier.legend.replaceChildren(...[here, ...charts.series.toReversed()].map((one) => legendEntry(one, one.name)));
+  }
+
+  write(texts) {
+    for (const [name, text] of Object.entries(texts)) {
+      if (this.slots[name].textContent !== text) Object.assign(this.slots[name], { textContent: text, title: text });
+    }
+  }
+
+  showStop(stop) {
+    const { groups, charts } = this.curves;
+    const [low, high] = [stop.thresholds[stop.bins[0]], stop.thresholds[stop.bins.at(-1)]];
+    this.range = [low, high];
+    this.histograms.forEach((figure, group) => {
+      const paths = histogramPaths(this.curves, stop, group);
+      figure.querySelectorAll("path").forEach((path, layer) => path.setAttribute("d", paths[layer]));
+      figure.querySelector(".lp-ticks").replaceChildren(
+        ...[low, (low + high) / 2, high].map((tick) => Object.assign(document.createElement("span"), { textContent: brief(tick) })),
+      );
+      setCell(this.rows[group], "auc", ratio(stop.auc[group] ?? NaN));
+    });
+    if (!charts) return;
+    this.rocCurves.forEach((draw, group) => draw(rocPoints(this.curves, stop, group)));
+    // With many groups the table above is the legend.
+    const entries = groups.map((group, at) => legendEntry(group, `${group.title}: AUC ${ratio(stop.auc[at] ?? NaN)}`));
+    this.roc.legend.replaceChildren(...(sum(entries.map((entry) => entry.title.length + 4)) < 90 ? entries : []));
+  }
+
+  showResult(result, rules, stop) {
+    const { groups, words } = this.curves;
+    const worst = result.groups[result.mostAffected];
+    const reason = result.groups.filter((group) => group.compared).length < 2 ? "needs two groups" : "a group has no such rows";
+    const gapNote = (gap, outcome) => (Number.isNaN(gap) ? reason : `among those who ${outcome}`);
+    this.write({
+      accuracy: percent(result.accuracy),
+      accuracyNote: Number.isNaN(result.accuracy) ? "no outcomes on record" : `approving all: ${percent(result.approveAllAccuracy)}`,
+      di: ratio(worst?.di),
+      diNote: worst ? `${worst.finding}: ${groups[result.mostAffected].title}` : "needs two groups",
+      spd: signed(worst?.spd),
+      spdNote: `${percent(result.overallRate)} approved overall`,
+      tprGap: ratio(result.tprGap),
+      tprNote: gapNote(result.tprGap, words.favorable),
+      fprGap: ratio(result.fprGap),
+      fprNote: gapNote(result.fprGap, words.unfavorable),
+      profit: whole(result.profit),
+      sentence: `${stop.remark} ${this.sentence(result)}`.trim(),
+    });
+    this.slots.di.parentElement.classList.toggle("lp-flagged", worst?.finding === "flagged");
+    result.groups.forEach((group, at) => this.showGroup(group, rules[at], at));
+    this.frontierMarker?.(result.gap, result.accuracy);
+  }
+
+  sentence({ groups, mostAffected, overallRate, tprGap }) {
+    const { words, reference, trivialShare, band } = this.curves;
+    if (overallRate >= 1 - trivialShare) return words.approvesAll;
+    if (overallRate <= trivialShare) return words.deniesAll;
+    if (mostAffected < 0) return words.noComparison;
+    return fill(words.comparison, {
+      group: this.curves.groups[mostAffected].title,
+      reference: this.curves.groups[reference].title,
+      groupRate: perHundred(groups[mostAffected].rate.value),
+      referenceRate: perHundred(groups[reference].rate.value),
+      finding: fill(words[groups[mostAffected].finding], { low: band[0], high: band[1] }),
+      among: Number.isNaN(tprGap) ? "" : fill(words.among, { favorable: words.favorable, tprGap: points(tprGap) }),
+    });
+  }
+
+  showGroup(group, rule, at) {
+    const row = this.rows[at];
+    for (const name of ["baseRate", "rate", "tpr", "fpr", "precision"]) {
+      const { top, bottom, value } = group[name];
+      setCell(row, name, percent(value), bottom ? `${count(top)} of ${count(bottom)}` : "no such rows");
+    }
+    setCell(row, "n", whole(group.rate.bottom));
+    setCell(row, "spd", signed(group.spd));
+    setCell(row, "di", ratio(group.di), group.finding).classList.toggle("lp-flagged", group.finding === "flagged");
+    row.querySelector('[data-cell="mixed"]').textContent = rule.mixed;
+    this.rocMarkers?.[at](group.fpr.value, group.tpr.value);
+
+    const [low, high] = this.range;
+    const { lowerIsBetter } = this.curves;
+    const edge = Math.min(Math.max((rule.threshold - low) / (high - low), 0), 1);
+    const shade = this.histograms[at].querySelector(".lp-approved");
+    shade.classList.toggle("lp-below", lowerIsBetter);
+    shade.style.inset = lowerIsBetter ? `0 ${100 - 100 * edge}% 0 0` : `0 0 0 ${100 * edge}%`;
+    this.histograms[at].querySelector("figcaption small").textContent = `${percent(group.rate.value)} approved`;
+  }
+}
+
+// Long counts would not fit their column.
+const count = (value) => (value < 1e5 ? whole(value) : `${whole(value / 1000)}k`);
+
+function setCell(row, name, value, detail = "") {
+  const cell = row.querySelector(`[data-cell="${name}"]`);
+  if (!cell.firstChild) cell.append(document.createElement("span"), document.createElement("small"));
+  [cell.firstChild.textContent, cell.lastChild.textContent] = [value, detail];
+  return cell;
+}

@@ -1,0 +1,210 @@
+"""What the live panel is sent. Its script only looks these counts up, adds them and divides them."""
+
+import json
+import math
+from typing import Any
+
+import numpy as np
+
+from fairness_core import wording
+from fairness_core.analysis import Analysis
+from fairness_core.arrays import Floats, defined
+from fairness_core.charts import theme
+from fairness_core.charts.tradeoffs import Series, frontier_figure, roc_figure
+from fairness_core.measure.confusion import TRIVIAL_SHARE, Confusion
+from fairness_core.measure.counts import Counts, Steps
+from fairness_core.measure.intervals import gap_by_chance
+from fairness_core.scenario import Policy, Scenario
+from fairness_core.scorers import TRAIN, Scorer
+from fairness_core.tables.results import steps_in_words
+from fairness_core.work import remembered, report
+
+_QUANTILES = 120
+_EVEN_STEPS = 100
+_MARGIN = {"l": 56, "r": 10, "t": 6, "b": 42, "autoexpand": False}  # the overlay relies on these
+
+
+def curves(analysis: Analysis) -> bytes:
+    """Everything that stays the same while lambda and the thresholds move."""
+    return _curves(analysis.scorer, _at_rest(analysis.scenario))
+
+
+def _at_rest(scenario: Scenario) -> Scenario:
+    kept = ("source", "roles", "split", "model", "screening", "show_training")
+    return Scenario(**{name: getattr(scenario, name) for name in kept})
+
+
+@remembered(size=4)
+def _curves(scorer: Scorer, scenario: Scenario) -> bytes:
+    analysis = Analysis(scorer.study.table, scenario)
+    cohort, penalties, stops = analysis.cohort, scorer.stops(), []
+    for done, penalty in enumerate(penalties):
+        report("Scoring each model", done / len(penalties))
+        stops.append(_stop(analysis, penalty))
+    band, start = scenario.screening, analysis.result()
+    words = wording.OUTCOME_WORDS[
+        scenario.roles.outcome.kind if scenario.roles.outcome else "other"
+    ]
+    groups = [
+        {"name": name, "title": title, "color": theme.color(at), "symbol": theme.symbol(at)}
+        | {"compared": bool(analysis.compared[at]), "total": start.total[at].tolist()}
+        for at, (name, title) in enumerate(zip(cohort.groups, cohort.titles, strict=True))
+    ]
+    presets = [name for name in wording.PRESETS if name != "custom"]
+    low, high = _score_range(analysis)
+    if not 0 <= low <= high <= 1:
+        presets.remove("half")
+    if not start.known.any():
+        presets = [name for name in presets if name not in ("accurate", "equal-opportunity")]
+    everything = {
+        "fit": str(hash(scenario)),
+        "groups": groups,
+        "reference": cohort.reference,
+        "lowerIsBetter": cohort.lower_is_better,
+        "takesPenalty": scorer.takes_penalty,
+        "criterion": scenario.model.criterion,
+        "band": [band.low, band.high],
+        "trivialShare": TRIVIAL_SHARE,
+        "stops": stops,
+        "presets": [{"key": name, **wording.PRESETS[name]._asdict()} for name in presets],
+        "words": words._asdict() | wording.SENTENCES | {"caution": wording.PER_GROUP_CAUTION},
+        "charts": _charts(analysis, words.accuracy)
+        if start.total[:, :2].any(axis=0).all()
+        else None,
+    }
+    return json.dumps(everything, separators=(",", ":"), allow_nan=False).encode()
+
+
+def position(analysis: Analysis) -> dict[str, Any]:
+    """The lambda and the policy in force, with that policy's exact counts at every lambda."""
+    scenario, standard = analysis.scenario, analysis.scorer.stops()
+    penalties, results = sorted({*standard, analysis.penalty}), []
+    for done, penalty in enumerate(penalties):
+        report("Applying the thresholds", done / len(penalties))
+        results.append(_in_force(analysis, penalty))
+    chance = gap_by_chance(analysis.result(), scenario.model.criterion, analysis.compared)
+    return {
+        "fit": str(hash(_at_rest(scenario))),
+        "penalty": analysis.penalty,
+        "preset": scenario.policy.preset,
+        "inForce": results,
+        "extraStop": None if analysis.penalty in standard else _stop(analysis, analysis.penalty),
+        "payoffs": scenario.payoffs.model_dump(),
+        "footnote": wording.judged_on(scenario, analysis.result().size.sum(), chance),
+    }
+
+
+def _in_force(analysis: Analysis, penalty: float) -> dict[str, Any]:
+    rule, result = analysis.rule(penalty), analysis.result(penalty)
+    return {
+        "penalty": penalty,
+        "shared": defined(analysis.shared_threshold(penalty)),
+        "steps": [_steps(steps) for steps in rule],
+        "mixed": [steps_in_words(steps) if len(steps) > 1 else "" for steps in rule],
+        **_tallies(result),
+    }
+
+
+def _steps(steps: Steps) -> list[dict[str, float | None]]:
+    return [{"threshold": defined(at), "probability": chance} for at, chance in steps]
+
+
+def _tallies(result: Confusion) -> dict[str, Any]:
+    is_whole = (result.approved == result.approved.round()).all()
+    approved = result.approved.astype(int) if is_whole else result.approved
+    return {
+        "approved": approved.tolist(),
+        "lent": None if result.lent is None else result.lent.tolist(),
+    }
+
+
+def _stop(analysis: Analysis, penalty: float) -> dict[str, Any]:
+    counts, fit = analysis.counts(penalty), analysis.scorer.fit(penalty)
+    even = _even_steps(*_score_range(analysis))
+    thresholds = np.union1d(even, _rounded_quantiles(counts))
+    return {
+        "penalty": penalty,
+        "thresholds": thresholds.tolist(),
+        "bins": np.searchsorted(thresholds, even[::2]).tolist(),
+        "auc": [defined(area) for area in counts.auc()],
+        "remark": wording.fit_remark(fit.flat, fit.converged) if fit else "",
+        **_tallies(counts.at(thresholds[:, None])),
+    }
+
+
+def _score_range(analysis: Analysis) -> tuple[float, float]:
+    if analysis.cohort.score is None:
+        return 0.0, 1.0
+    ends = [*analysis.counts(0).extremes, *analysis.scorer.counts(0, TRAIN).extremes]
+    return (0.0, 1.0) if min(ends) >= 0 and 0.5 < max(ends) <= 1 else (min(ends), max(ends))
+
+
+def _even_steps(low: float, high: float) -> Floats:
+    """Round numbers from `low` to `high`, an even count of steps apart so that they pair into bins."""
+    rough = (high - low or abs(high) or 1) / _EVEN_STEPS
+    unit = 10.0 ** math.floor(math.log10(rough))
+    step = next(unit * times for times in (1, 2, 5, 10) if unit * times >= rough * 0.999)
+    first, last = math.floor(low / step / 2), math.ceil(high / step / 2)
+    steps = np.arange(2 * first, 2 * max(last, first + 1) + 1) * step
+    return np.array([float(f"{value:.12g}") for value in steps])
+
+
+def _rounded_quantiles(counts: Counts) -> Floats:
+    """Stops where the applicants are, with no more digits than it takes to tell them apart."""
+    quantiles = counts.quantiles(_QUANTILES)
+    spacing = np.quantile(np.diff(quantiles), 0.25) if len(quantiles) > 1 else 1.0
+    return quantiles.round(max(math.ceil(-math.log10(spacing)), 0))
+
+
+def _charts(analysis: Analysis, accuracy_name: str) -> dict[str, Any]:
+    counts, scenario = analysis.counts(0), analysis.scenario
+    path, shared = analysis.penalty_frontier(), analysis.shared_frontier(60)
+    own = analysis.threshold_frontier()
+    series = [
+        Series(
+            "One threshold",
+            shared,
+            [f"threshold {at:.3g}" for at in shared["threshold"]],
+            theme.NEUTRAL,
+            size=4,
+        ),
+        Series(
+            "Thresholds by group",
+            own,
+            [f"training gap up to {gap:.1%}" for gap in own["max_gap"]],
+            theme.COLORS[2],
+            "diamond",
+        ),
+    ]
+    moves = [
+        [(0.0, Policy(preset="custom", shared=at)) for at in shared["threshold"]],
+        [(0.0, analysis.policy_for(rule)) for rule in own["rule"]],
+    ]
+    if len(path):
+        series.append(
+            Series("Penalty", path, [f"lambda {at:g}" for at in path["lambda"]], theme.COLORS[8])
+        )
+        moves.append([(penalty, Policy()) for penalty in path["lambda"]])
+
+    gap_name = wording.CRITERIA[scenario.model.criterion].meaning
+    total = counts.total.sum(axis=0)[:2]
+    figures = {
+        "roc": roc_figure(
+            counts.at(counts.quantiles(_QUANTILES)[:, None]), analysis.cohort.titles, "dash"
+        ),
+        "frontier": frontier_figure(
+            series, wording.capitalized(gap_name), accuracy_name, total.max() / total.sum()
+        ),
+    }
+    for figure in figures.values():
+        figure.update_layout(margin=_MARGIN, height=None, showlegend=False)
+        figure.update_xaxes(automargin=False).update_yaxes(automargin=False)
+    return {
+        **{name: json.loads(figure.to_json()) for name, figure in figures.items()},
+        "config": theme.CONFIG,
+        "series": [{"name": one.name, "color": one.color, "symbol": one.symbol} for one in series],
+        "moves": [
+            [{"penalty": penalty, "policy": policy.model_dump()} for penalty, policy in each]
+            for each in moves
+        ],
+    }

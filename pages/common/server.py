@@ -1,0 +1,44 @@
+"""What the server does apart from any visitor: warm up, serve Plotly, and tidy up."""
+
+import asyncio
+import gc
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib.resources import files
+
+from starlette.requests import Request
+from starlette.responses import FileResponse
+from starlette.routing import Route
+
+from fairness_core.analysis import Analysis
+from fairness_core.scenario import Scenario
+from pages.common import live_panel, panel_data, sources, uploads
+
+_TIDY_SECONDS = 5
+
+
+async def _plotly_script(_request: Request) -> FileResponse:
+    script = files("plotly") / "package_data" / "plotly.min.js"
+    headers = {"Cache-Control": "max-age=31536000, immutable"}
+    return FileResponse(str(script), headers=headers, media_type="text/javascript")
+
+
+ROUTES = [Route(live_panel.PLOTLY_URL, _plotly_script)]
+
+
+@asynccontextmanager
+async def lifespan(_app: object) -> AsyncIterator[None]:
+    default = Scenario()
+    panel_data.curves(Analysis(sources.table_for(default.source), default))
+    # Streamlit collects garbage after every run. What exists by now need never be searched again.
+    gc.collect()
+    gc.freeze()
+    tidying = asyncio.create_task(_tidy_forever())
+    yield
+    tidying.cancel()
+
+
+async def _tidy_forever() -> None:
+    while True:
+        await asyncio.sleep(_TIDY_SECONDS)
+        uploads.forget_departed()

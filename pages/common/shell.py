@@ -1,0 +1,98 @@
+"""What surrounds every page: the scenario, the sidebar, progress, and messages about bad input."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.resources import files
+from pathlib import Path
+
+import streamlit as st
+from streamlit.navigation.page import Page
+
+from fairness_core import wording
+from fairness_core.data.examples import EXAMPLES
+from fairness_core.errors import InputError
+from fairness_core.scenario import Example, File, Scenario
+from fairness_core.work import reporting_to
+from pages.common import draft, sources, state, text
+
+LOGO = Path(__file__).with_name("logo.svg")
+_STYLES = [files("fairness_core.tables") / "tables.css", Path(__file__).with_name("shell.css")]
+_STYLE = f"<style>{''.join(sheet.read_text(encoding='utf-8') for sheet in _STYLES)}</style>"
+_PATIENCE_SECONDS = 0.3
+
+
+def run(page: Page) -> None:
+    st.html(_STYLE)
+    with st.sidebar:
+        state.sync_with_url()
+        _describe(state.scenario())
+    # One container, whatever it holds, so that the page below is never mounted afresh.
+    with st.container(key="notices"):
+        bar = st.empty()
+        if problem := state.take_problem():
+            text.notice(problem, "error")
+    with _progress(bar):
+        _open_launch_file()
+        try:
+            if page.title != "Data":
+                _leave_no_draft()
+            page.run()
+        except sources.FileNeededError as error:
+            text.notice(str(error))
+            draft.uploader("Upload the file")
+        except InputError as error:
+            text.notice(str(error), "warning")
+            st.page_link(
+                "pages/data.py", label="Change the data or its roles", icon=":material/database:"
+            )
+
+
+def _open_launch_file() -> None:
+    if not st.session_state.get("arrived") and not state.came_by_link() and sources.launch_paths():
+        draft.open_file(sources.launch_source(next(iter(sources.launch_paths()))))
+    st.session_state["arrived"] = True
+
+
+def _leave_no_draft() -> None:
+    """A new file that needs the user's help goes to the Data page, once."""
+    if draft.settle() and st.session_state.get("helped with") != draft.source():
+        st.switch_page("pages/data.py")
+    draft.discard()
+
+
+@contextmanager
+def _progress(bar: st.delta_generator.DeltaGenerator) -> Iterator[None]:
+    started, shown = time.monotonic(), False
+
+    def show(step: str, done: float) -> None:
+        nonlocal shown
+        if time.monotonic() - started > _PATIENCE_SECONDS or step.startswith(("Read", "Open")):
+            bar.progress(done, f"{step}…")
+            shown = True
+
+    with reporting_to(show):
+        yield
+    if shown:
+        bar.empty()
+
+
+def _describe(scenario: Scenario) -> None:
+    source, roles = scenario.source, scenario.roles
+    if isinstance(source, File):
+        name = source.name
+    elif isinstance(source, Example):
+        name = EXAMPLES[source.name].title
+    else:
+        name = f"Simulated, {source.size:,} applicants"
+    facts = {"Data": name, "Protected attribute": roles.protected.name}
+    if roles.outcome:
+        facts["Favorable outcome"] = roles.outcome.meaning
+        facts["The outcome is"] = wording.OUTCOME_WORDS[roles.outcome.kind].label
+    if roles.score:
+        facts["Score"] = roles.score.column
+    if roles.decision:
+        facts["Decision"] = roles.decision.column
+    if roles.filters:
+        facts["Filtered by"] = ", ".join(one.column for one in roles.filters)
+    text.facts(facts)

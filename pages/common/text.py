@@ -1,0 +1,29 @@
+"""Text that may hold a user's words. Streamlit would read them as Markdown, so these escape HTML."""
+
+from collections.abc import Mapping
+from html import escape
+from typing import Literal
+
+import streamlit as st
+
+
+def say(text: str) -> None:
+    st.html(f'<p class="fl-say">{escape(text)}</p>')
+
+
+def aside(text: str) -> None:
+    st.html(f'<p class="fl-aside">{escape(text)}</p>')
+
+
+def heading(text: str) -> None:
+    st.html(f'<p class="fl-say" role="heading" aria-level="3"><strong>{escape(text)}</strong></p>')
+
+
+def notice(text: str, tone: Literal["info", "warning", "error"] = "info") -> None:
+    role = "alert" if tone == "error" else "status"
+    st.html(f'<p class="fl-notice {tone}" role="{role}">{escape(text)}</p>')
+
+
+def facts(entries: Mapping[str, str]) -> None:
+    pairs = (f"<dt>{escape(name)}</dt><dd>{escape(value)}</dd>" for name, value in entries.items())
+    st.html(f'<dl class="fl-facts">{"".join(pairs)}</dl>')

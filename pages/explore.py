@@ -1,0 +1,30 @@
+"""Explore: drag lambda and the thresholds, and watch accuracy and the gaps move."""
+
+import streamlit as st
+
+from fairness_core import wording
+from fairness_core.auditing import Audit
+from fairness_core.tables.results import groups_display
+from pages.common import live_panel, state, text, widgets
+
+scenario = state.scenario()
+
+with st.container(horizontal=True, vertical_alignment="center", key="explore-top"):
+    st.title("What does fairness cost?", anchor=False, width="stretch")
+    if not scenario.roles.decision:
+        widgets.criterion(label_visibility="collapsed", width=250)
+        if scenario.split.test_size:
+            st.toggle("Training rows", **state.setting("show_training"))
+
+analysis = state.analysis()
+if scenario.roles.decision:
+    text.notice(
+        "A recorded decision has no threshold to move. Here is how it treats each group. To "
+        "explore trade-offs, choose a score or train a model on the Data page."
+    )
+    widgets.table(groups_display(Audit.of_cohort(analysis.cohort, 1.0, scenario.screening)))
+else:
+    live_panel.show(analysis)
+    if (outcome := scenario.roles.outcome) and outcome.kind == "decision":
+        text.aside(wording.PAST_DECISION_CAUTION)
+widgets.data_notes(analysis)

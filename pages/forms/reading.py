@@ -1,0 +1,68 @@
+"""How a file was read, with a way to override each choice."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import streamlit as st
+
+from fairness_core import wording
+from fairness_core.data.layouts import NO_LAYOUT, known_layouts
+from fairness_core.data.structure import SEPARATORS
+from fairness_core.data.table import Table
+from fairness_core.errors import ChoiceNeededError, InputError
+from fairness_core.scenario import File
+from pages.common import draft, state, text
+
+_ENCODINGS = ["utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "shift-jis", "gb18030", "cp949"]
+_DECIMALS = {".": "point: 1,234.5", ",": "comma: 1.234,5"}
+_KEEP_ROLES = ("decimal", "keep_totals", "missing", "not_missing")  # the columns stay the same
+
+
+def review(source: File, table: Table | None, problem: InputError | None) -> None:
+    def tied(name: str, shown: Any = None) -> dict[str, Any]:
+        def change(value: Any) -> None:
+            try:
+                changed = source.but(reading=source.reading.but(**{name: value}))
+            except InputError as error:
+                state.report_problem(error)
+            else:
+                draft.propose(source=changed, roles=draft.roles() if name in _KEEP_ROLES else None)
+
+        value = getattr(source.reading, name)
+        return state.controlled(f"reading {name}", shown if value is None else value, change)
+
+    def pick(label: str, name: str, choices: Mapping[str, str], **look: Any) -> None:
+        options = dict.fromkeys(filter(None, [*choices, getattr(source.reading, name)]))
+        st.selectbox(
+            label,
+            options,
+            None,
+            lambda key: choices.get(key, key),
+            placeholder="Automatic",
+            **tied(name),
+            **look,
+        )
+
+    sheets = table.origin.sheets if table else ()
+    sheets = problem.choices if isinstance(problem, ChoiceNeededError) else sheets
+    if len(sheets) > 1:
+        st.selectbox("Sheet", sheets, **tied("sheet", table and table.origin.reading.sheet))
+    if table:
+        text.aside(f"Read {source.name}: {wording.how_it_was_read(table)}.")
+
+    is_open = table is None and not sheets
+    with st.expander("Change how the file is read", expanded=is_open), st.grid(4):
+        layouts = {name: layout.title for name, layout in known_layouts().items()}
+        pick("Layout", "layout", layouts | {NO_LAYOUT: "No known layout"})
+        pick("Separator", "separator", SEPARATORS, accept_new_options=True)
+        pick("Decimal mark", "decimal", _DECIMALS)
+        pick("Encoding", "encoding", {name: name for name in _ENCODINGS}, accept_new_options=True)
+        line = {"max_value": 1000, "value": None, "placeholder": "Automatic"}
+        st.number_input("Header row (0 for none)", 0, **line, **tied("header_row"))
+        st.number_input("First row of data", 1, **line, **tied("first_row"))
+        for name, label in ("missing", "Also means missing"), ("not_missing", "Is a real value"):
+            options = getattr(source.reading, name)
+            st.multiselect(
+                label, options, accept_new_options=True, placeholder="Type one", **tied(name)
+            )
+        st.checkbox("Keep lines that look like totals", **tied("keep_totals"))
