@@ -84,6 +84,11 @@ class Analysis:
             for group, is_large in zip(self.cohort.groups, self.compared, strict=True)
         )
 
+    def groups_without_a_rule(self) -> list[str]:
+        """Groups that the policy's own thresholds do not name, and that take the shared one."""
+        named = {rule.group for rule in self.scenario.policy.rules}
+        return [group for group in self.cohort.groups if named and group not in named]
+
     def policy_for(self, rule: Rule) -> Policy:
         """A rule as settings that a scenario can hold."""
         rules = [
@@ -149,7 +154,7 @@ class Analysis:
         payoffs = self.scenario.payoffs if for_profit else ACCURACY
         if not max_gaps:
             (free,) = search.best("demographic-parity", [1.0], payoffs, for_profit)
-            widest = np.nan_to_num(search.counts.decide(free).gap(criterion, self.compared))
+            widest = float(np.nan_to_num(search.counts.decide(free).gap(criterion, self.compared)))
             steps = np.linspace(PRESET_GAP, max(widest, PRESET_GAP), _FRONTIER_POINTS)
             max_gaps = np.unique(np.ceil(steps * 1000 - 1e-9) / 1000).tolist()
         rules = search.best(criterion, max_gaps, payoffs, for_profit)

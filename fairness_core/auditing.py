@@ -1,4 +1,4 @@
-"""An audit of what is on record: outcomes, decisions or scores. It uses every row and fits nothing."""
+"""An audit of recorded outcomes, decisions or scores. It uses every row and fits nothing."""
 
 from dataclasses import dataclass
 
@@ -56,7 +56,7 @@ def audit(
     threshold: float | None = None,
     screening: Screening | None = None,
 ) -> Audit:
-    """Compare the groups' rates of approval or, with no decision or score, of favorable outcomes."""
+    """Compare the groups' approval rates or, with no decision or score, their outcomes."""
     if (threshold is None) == (roles.score is not None):
         raise InputError(
             "An audit of a score needs the threshold that approves (--threshold)."

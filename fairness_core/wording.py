@@ -35,19 +35,17 @@ PRESETS: dict[Preset, Term] = {
 
 class OutcomeWords(NamedTuple):
     label: str
-    favorable: str  # completes "applicants who ..."
+    favorable: str  # completes "among ..."
     unfavorable: str
     accuracy: str
 
 
 OUTCOME_WORDS: dict[OutcomeKind, OutcomeWords] = {
-    "repayment": OutcomeWords("Repayment", "repaid", "defaulted", "Accuracy"),
+    "repayment": OutcomeWords("Repayment", "repaid loans", "defaults", "Accuracy"),
     "decision": OutcomeWords(
-        "A past decision", "had been approved", "had been denied", "Agreement with lender"
+        "A past decision", "past approvals", "past denials", "Agreement with lender"
     ),
-    "other": OutcomeWords(
-        "Something else", "had the favorable outcome", "had the other outcome", "Accuracy"
-    ),
+    "other": OutcomeWords("Something else", "favorable outcomes", "other outcomes", "Accuracy"),
 }
 
 PAST_DECISION_CAUTION = (
@@ -66,7 +64,7 @@ SENTENCES = {
     "flagged": ", a ratio outside the screening band of {low} to {high}",
     "not flagged": ", a ratio inside the screening band of {low} to {high}",
     "undefined": "",
-    "among": "; among those who {favorable}, the gap is {tprGap} points",
+    "among": "; among {favorable}, the gap is {tprGap} points",
     "approvesAll": "Nearly everyone is approved, so any parity here is trivial.",
     "deniesAll": "Nearly everyone is denied, so any parity here is trivial.",
     "noComparison": "There is nothing to compare: the reference and one other group each need "

@@ -13,10 +13,11 @@ problem = draft.settle()
 st.session_state["helped with"] = draft.source()
 source.choose()
 
+table = None
 try:
     table = sources.table_for(draft.source())
 except InputError as error:
-    table, problem = None, error
+    problem = error
 
 with st.container():
     if isinstance(problem, sources.FileNeededError):

@@ -4,6 +4,7 @@ import streamlit as st
 
 from fairness_core import wording
 from fairness_core.auditing import Audit
+from fairness_core.errors import listed
 from fairness_core.tables.results import groups_display
 from pages.common import live_panel, state, text, widgets
 
@@ -25,6 +26,8 @@ if scenario.roles.decision:
     widgets.table(groups_display(Audit.of_cohort(analysis.cohort, 1.0, scenario.screening)))
 else:
     live_panel.show(analysis)
+    if unseen := analysis.groups_without_a_rule():
+        text.notice(f"No threshold was set for {listed(unseen)}, so the shared one applies.")
     if (outcome := scenario.roles.outcome) and outcome.kind == "decision":
         text.aside(wording.PAST_DECISION_CAUTION)
 widgets.data_notes(analysis)

@@ -40,7 +40,7 @@ def label(text: str, width: int | None = None) -> str:
 
 def axis(title: str = "", **settings: Any) -> dict[str, Any]:
     plain = {"gridcolor": GRID, "zeroline": False, "fixedrange": True, "automargin": True}
-    return {**plain, "title": {"text": title, "standoff": 8}, **settings}
+    return {**plain, "title": {"text": title, "standoff": 8, "font": {"size": 13}}, **settings}
 
 
 def figure(traces: list[Any], *, x: dict[str, Any], y: dict[str, Any], **layout: Any) -> go.Figure:

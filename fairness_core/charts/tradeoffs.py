@@ -21,6 +21,7 @@ class Series:
     color: str
     symbol: str = "circle"
     size: int = 6
+    shown_whole: bool = True  # False for a curve that runs far down, to denying everyone
 
 
 def roc_figure(curves: Confusion, titles: Sequence[str], dash: str = "solid") -> go.Figure:
@@ -67,11 +68,11 @@ def frontier_figure(
     points = pd.concat([one.points for one in series]).dropna(subset=["gap", "accuracy"])
     widest = max(points["gap"].max(), 0.02) if len(points) else 1.0
     best = points["accuracy"].max() if len(points) else 1.0
-    each_best = [one.points["accuracy"].quantile(0.75) for one in series]
-    lowest = np.nanmin([floor, best - 0.02, *each_best])
-    pad = (best - lowest) * 0.12
+    worst = [one.points["accuracy"].min() for one in series if one.shown_whole]
+    lowest = np.nanmin([floor, best - 0.02, *worst])
+    pad = (best - lowest) * 0.1
     return theme.figure(
         traces,
         x=theme.axis(gap_name, range=[-0.03 * widest, 1.08 * widest], tickformat=".1~%"),
-        y=theme.axis(accuracy_name, range=[lowest - 2 * pad, best + pad], tickformat=".1~%"),
+        y=theme.axis(accuracy_name, range=[lowest - pad, best + pad], tickformat=".1~%"),
     )

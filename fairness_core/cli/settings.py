@@ -93,7 +93,8 @@ def _attribute(table: Table, options: Options) -> Attribute:
     known = guessing.layout_attributes(table)
     if not columns and not known:
         raise InputError(
-            f"Name the protected attribute (--protected). The columns are {listed(table.names, 25)}."
+            "Name the protected attribute (--protected). "
+            f"The columns are {listed(table.names, 25)}."
         )
     columns = columns or list(known[0].columns)
     cuts = cuts or next((one.cuts for one in known if list(one.columns) == columns), ())

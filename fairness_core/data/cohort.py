@@ -91,7 +91,8 @@ def build_cohort(table: Table, roles: Roles) -> Cohort:
     sieve = _Sieve(len(groups.codes), _weights(table, roles))
     sieve.notes += groups.notes
 
-    outcome, values = np.full(len(groups.codes), UNKNOWN, np.int8), None
+    outcome: Ints = np.full(len(groups.codes), UNKNOWN, np.int8)
+    values = None
     if roles.outcome:
         outcome, values = classify(table.column(roles.outcome.column), roles.outcome, sieve.notes)
     if table.origin.two_way_counts:  # the other rows count the same loans under other headings
@@ -232,7 +233,11 @@ def _present_groups(
             "or choose another column."
         )
     recode = compact(np.cumsum(sizes > 0) - 1, len(present))
-    return tuple(groups.labels[at] for at in present), recode[groups.codes], sizes[present]
+    return (
+        tuple(groups.labels[at] for at in present),
+        recode[groups.codes],
+        sizes[present].astype(float),
+    )
 
 
 def _check_outcome_varies(result: Ints, outcome: Outcome, notes: list[str]) -> None:

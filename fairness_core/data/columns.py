@@ -119,7 +119,7 @@ class Column:
         numbers = cells.parse_numbers(self.texts, decimal or ".").to_numpy(writable=True)
         numbers[np.isin(numbers, self._fillers())] = np.nan
         strays: Counter[str] = Counter()
-        for at in np.flatnonzero(np.isnan(numbers) & (self._tally() > 0)):
+        for at in np.flatnonzero(np.isnan(numbers) & (self._tally() > 0)).tolist():
             text = cells.tidy(self.texts[at] or "")
             key = cells.label_key(text)
             if band := book.bands.get(book.label_of.get(key, "")):
@@ -168,7 +168,7 @@ class Column:
         readable = ~np.isnan(by_text)
         rows = int(self._tally()[readable].sum())
         if self.plain is not None:
-            rows += np.count_nonzero(self.plain == self.plain)
+            rows += int(np.count_nonzero(~np.isnan(self.plain)))
         varied = self.plain is not None or readable.sum() > 20
         few_strays = strays.total() <= max(1, _STRAY_SHARE * rows)
         return rows > strays.total() and (varied or few_strays or even_if_coded)

@@ -60,12 +60,12 @@ class Delimited:
             glob=False,
         )
         # Polars lets rows of the wrong length pass when it reads only some columns. Their values
-        # would sit under the wrong names, so a strict cast stops the scan at the first one.
-        misshapen = _filled(_OVERFLOW)
+        # would sit under the wrong names, so a strict mapping stops the scan at the first one.
+        misshapen, is_data = _filled(_OVERFLOW), self._is_data()
         if structure.separator == BLANKS:
             misshapen |= ~_filled(names[-1])
-        stop = pl.when(misshapen).then(-1).otherwise(1).cast(pl.UInt8, strict=True)
-        return frame.filter(self._is_data()).filter(stop > 0).drop(_OVERFLOW)
+        in_shape = (misshapen & is_data).replace_strict({False: True})
+        return frame.filter(is_data & in_shape).drop(_OVERFLOW)
 
     def _is_data(self) -> pl.Expr:
         structure = self.structure

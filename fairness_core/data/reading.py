@@ -2,6 +2,7 @@
 
 import functools
 import hashlib
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -12,7 +13,7 @@ from fairness_core import limits
 from fairness_core.data.cells import name_key, tidy
 from fairness_core.data.delimited import open_delimited
 from fairness_core.data.layouts import NO_LAYOUT, Layout, recognize
-from fairness_core.data.table import Origin, Table, exactly
+from fairness_core.data.table import Origin, Table
 from fairness_core.data.unpacking import Scratch, could_be_data, unpack
 from fairness_core.errors import InputError, listed, quoted
 from fairness_core.scenario import Reading
@@ -124,7 +125,8 @@ def _named(
     names: dict[str, None] = {}
     notes = list(origin.notes)
     for position, heading in enumerate(headings, start=1):
-        name = wanted = tidy(heading) or f"column_{position}"
+        # Polars would read "*" and "^...$" as patterns for other columns.
+        name = wanted = re.sub(r"^\*$|^\^+", "", tidy(heading)) or f"column_{position}"
         name = layout.aliases.get(name_key(name), name) if layout else name
         copy = 1
         while name in names or (copy > 1 and name in headings):
@@ -159,7 +161,7 @@ def _open_folder(folder: Path, reading: Reading) -> Table:
                 f"{quoted(table.origin.name)} and {quoted(first.origin.name)} differ in their "
                 "columns, codes or decimal mark, so they cannot be read as one. Open one of them."
             )
-        columns = [exactly(name).alias(shared) for name, shared in names.items()]
+        columns = [pl.col(name).alias(shared) for name, shared in names.items()]
         source = pl.lit(table.origin.name).alias(FILE_COLUMN)
         frames.append(table.frame.select(columns).with_columns(source))
     origin = replace(

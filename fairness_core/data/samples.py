@@ -79,7 +79,7 @@ def split_cohort(cohort: Cohort, split: Split) -> tuple[Sample, Sample]:
     if split.test_size == 0:
         return whole, whole
     rng = np.random.default_rng(split.seed)
-    held_out = np.zeros(len(whole.rows), np.int8 if whole.weight is None else np.int64)
+    held_out: Ints = np.zeros(len(whole.rows), np.int8 if whole.weight is None else np.int64)
     for cell, size in zip(whole.cells, whole.sizes.ravel().astype(int), strict=True):
         wanted = min(round(split.test_size * size), size - 1)  # a lone applicant trains
         if wanted <= 0:

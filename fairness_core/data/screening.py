@@ -111,7 +111,7 @@ def _verdict_from_rows(feature: Feature, cohort: Cohort, vouched_for: bool) -> V
     )
     tally = np.bincount(states * 3 + cohort.outcome, cohort.weight, 3 * (int(states.max()) + 1))
     tally = tally.reshape(-1, 3)
-    present = tally.any(axis=1)
+    present = tally.sum(axis=1) > 0
     if present.sum() == 1:
         return Verdict(name, False, "is empty" if present[0] else "has only one value")
     if isinstance(feature, Categories) and present[1:].sum() > MOST_LEVELS:

@@ -5,8 +5,8 @@
     income, debt_to_income, years_employed┘              ^
     group ──> neighborhood_rating              group ────┘ (label bias)
 
-An applicant repays when 0.8 credit + 0.5 income - 0.15 debt + 0.1 tenure + shift(group) + noise > 0,
-with each feature a standard normal before it is put on a lending scale.
+An applicant repays when 0.8 credit + 0.5 income - 0.15 debt + 0.1 tenure + shift(group) + noise
+is positive, with each feature a standard normal before it is put on a lending scale.
 """
 
 import string
@@ -69,11 +69,11 @@ class Population:
 
         columns = {
             "group": pl.Series(group_names(settings)).gather(group),
-            "credit_score": np.round(680 + 40 * credit),
-            "income": np.round(np.maximum(70_000 + 17_000 * own["income"], 5_000), -2),
+            "credit_score": np.round(680 + 40 * credit).astype(int),
+            "income": np.round(np.maximum(70_000 + 17_000 * own["income"], 5_000), -2).astype(int),
             "debt_to_income": np.round(np.maximum(0.34 + 0.07 * own["debt"], 0), 3),
             "years_employed": np.round(np.maximum(9 + 3 * own["tenure"], 0), 1),
-            "loan_amount": np.round(15_000 * np.exp(0.4 * own["amount"]), -2),
+            "loan_amount": np.round(15_000 * np.exp(0.4 * own["amount"]), -2).astype(int),
             "purpose": pl.Series(_PURPOSES).gather((own["purpose"] * len(_PURPOSES)).astype(int)),
         }
         if settings.neighborhood_link:

@@ -18,6 +18,7 @@ SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "pipes", ",": "commas", BLAN
 _ROWS_INSPECTED = 300
 _MOST_HEADING_ROWS = 8
 _TOTAL = re.compile(r"(grand |sub)?totals?:?|sum|summe|gesamt|average", re.IGNORECASE)
+_UNIT = re.compile(r"[(\[].*[)\]]|[-–%$€£]")
 
 csv.field_size_limit(2**30)
 
@@ -139,6 +140,8 @@ def _find_header(rows: list[Row]) -> tuple[Row | None, list[Row]]:
             return at + 1 < len(rows) and is_heading(at + 1)  # a long title
         if words_over_numbers(row) > 0:
             return repeats(at) == 0 or words_over_numbers(row) > repeats(at)
+        if at and all(_UNIT.fullmatch(cell) for cell in row.filled):
+            return repeats(at) == 0
         words = looks_numeric(row.filled).count(False)
         return at == 0 and words > len(row.filled) / 2 and repeats(at) == 0
 

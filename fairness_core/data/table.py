@@ -65,7 +65,10 @@ class Table:
             return name
         key = cells.name_key(name)
         key = self.layout.aliases.get(key, key) if self.layout else key
-        alike = [other for other in self.names if key and cells.name_key(other) == key]
+        letters = key.replace("_", "")
+        alike = [
+            one for one in self.names if key and cells.name_key(one).replace("_", "") == letters
+        ]
         position = re.fullmatch(r"column_([1-9]\d{0,3})", key)
         if not alike and position and self.origin.reading.header_row == 0:
             alike = self.names[int(position[1]) - 1 :][:1]
@@ -117,7 +120,7 @@ class Table:
         names = list(dict.fromkeys(map(self.resolve, names)))
         if any(map(self._is_continuous, names)):
             return self
-        merged = self.frame.group_by(map(exactly, names)).agg(pl.len().alias(_REPEATS))
+        merged = self.frame.group_by(names).agg(pl.len().alias(_REPEATS))
         return _Collapsed(self._collect(merged).lazy(), self.origin, self.layout, self)
 
     def _read(self, names: Sequence[str]) -> dict[str, Column]:
@@ -154,13 +157,13 @@ class Table:
         dtype = self._schema()[name]
         if dtype.is_nested() or dtype in (pl.Binary, pl.Object, pl.Duration):
             return pl.lit(None, pl.String).alias(name)
-        return exactly(name).cast(pl.String)
+        return pl.col(name).cast(pl.String)
 
     def _plain_number(self, name: str) -> pl.Expr:
         """The cells that need no cleaning, which in most files is all of them."""
         dtype = self._schema()[name]
         # Through text, a 32-bit 0.8 stays 0.8 and does not become 0.80000001.
-        source = exactly(name) if dtype.is_numeric() and dtype != pl.Float32 else self._text(name)
+        source = pl.col(name) if dtype.is_numeric() and dtype != pl.Float32 else self._text(name)
         if dtype == pl.String and self.origin.reading.decimal != ".":
             source = source.str.replace(".", "grouped", literal=True)
             if self.origin.reading.decimal == ",":
@@ -171,7 +174,8 @@ class Table:
     @remembered(size=10_000)
     def _is_continuous(self, name: str) -> bool:
         distinct = self.sample()[name].unique()
-        return len(distinct) > _CONTINUOUS_LEVELS and np.mean(cells.looks_numeric(distinct)) > 0.5
+        is_varied = len(distinct) > _CONTINUOUS_LEVELS
+        return is_varied and sum(cells.looks_numeric(distinct)) > len(distinct) / 2
 
     def _conventions(self, name: str) -> Conventions:
         reading, codebook = self.origin.reading, self.codebook(name)
@@ -200,9 +204,3 @@ class _Collapsed(Table):
 
     def find(self, name: str) -> str | None:
         return self.whole.find(name) if self.whole else None
-
-
-def exactly(name: str) -> pl.Expr:
-    """One column. `pl.col` would read "*" and "^...$" as patterns."""
-    is_pattern = name == "*" or (name.startswith("^") and name.endswith("$"))
-    return pl.col(f"^{pl.escape_regex(name)}$" if is_pattern else name)

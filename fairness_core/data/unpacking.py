@@ -1,5 +1,6 @@
 """From a gzip file, zip archive or workbook to one plain file of delimited text or Parquet."""
 
+import csv
 import gzip
 import shutil
 import tempfile
@@ -12,6 +13,8 @@ from dataclasses import dataclass, replace
 from io import BufferedIOBase
 from pathlib import Path, PurePosixPath
 from typing import IO
+
+from python_calamine import CalamineError, CalamineWorkbook
 
 from fairness_core import limits
 from fairness_core.errors import ChoiceNeededError, InputError, listed, quoted
@@ -123,31 +126,30 @@ def _from_archive(file: Unpacked, sheet: str | None, scratch: Scratch) -> Unpack
 
 
 def _from_workbook(file: Unpacked, sheet: str | None, scratch: Scratch) -> Unpacked:
-    import fastexcel  # slow to import, and most files are not workbooks
-
     try:
-        workbook = fastexcel.read_excel(file.path.read_bytes())
-        sheets = {
-            name: workbook.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
-            for name in workbook.sheet_names
-        }
-        sizes = {name: cells.height * cells.width for name, cells in sheets.items()}
-        name = _choose(sizes, None if sheet == file.sheet else sheet, "workbook")
-        cells = sheets[name].to_polars()
-    except fastexcel.FastExcelError as error:
+        with file.path.open("rb") as stream:
+            workbook = CalamineWorkbook.from_filelike(stream)
+        sheets = {name: workbook.get_sheet_by_name(name) for name in workbook.sheet_names}
+    except CalamineError as error:
         raise InputError(
             "The workbook is damaged, truncated or protected by a password. "
             "Open it in Excel and save it again."
         ) from error
+    sizes = {name: cells.height * cells.width for name, cells in sheets.items()}
+    name = _choose(sizes, None if sheet == file.sheet else sheet, "workbook")
     # As text, a sheet gets the same search for its header and totals as any other file.
     path = scratch.new_path()
-    cells.write_csv(path, include_header=False)
+    with path.open("w", encoding="utf-8", newline="") as text:
+        csv.writer(text).writerows(
+            [int(cell) if type(cell) is float and cell.is_integer() else cell for cell in row]
+            for row in sheets[name].to_python(skip_empty_area=False)
+        )
     return replace(file.unwrapped(path, "Excel"), sheet=name, sheets=tuple(sizes))
 
 
 def _choose(sizes: Mapping[str, int], wanted: str | None, container: str) -> str:
     """The table that was asked for, or else the only one that is more than a note."""
-    if wanted in sizes:
+    if wanted is not None and wanted in sizes:
         return wanted
     if not any(sizes.values()):
         raise InputError(f"The {container} holds no table. Choose a file with rows of loans.")

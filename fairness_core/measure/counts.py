@@ -190,7 +190,7 @@ class Counts:
             scores = cell.scores
             while len(scores) > 64:
                 step = -(-len(scores) // 64)
-                last_over = max(np.count_nonzero(approvals(scores[::step]) >= wanted) - 1, 0)
+                last_over = max(int((approvals(scores[::step]) >= wanted).sum()) - 1, 0)
                 scores = scores[last_over * step : (last_over + 1) * step + 1]
             nearby.append(scores)
         scores = np.append(np.unique(np.concatenate(nearby)), np.inf)

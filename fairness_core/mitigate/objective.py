@@ -49,7 +49,7 @@ class Point:
         mean_errors = truth.mean_gradients - estimate.mean_gradients
         return Point(
             self.coefficients,
-            self.loss + truth.loss - estimate.loss + loss_error @ step,
+            self.loss + truth.loss - estimate.loss + float(loss_error @ step),
             self.loss_gradient + loss_error,
             self.means + truth.means - estimate.means + mean_errors @ step,
             self.mean_gradients + mean_errors,

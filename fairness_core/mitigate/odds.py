@@ -1,7 +1,7 @@
 """The best randomized rule when TPR and FPR may each differ between groups by at most e.
 
-Hardt, Price and Srebro (2016), relaxed to a tolerance: mixing a group's thresholds reaches any point
-in the hull of its ROC curve, so the best mix is a linear program over the hulls' corners.
+Hardt, Price and Srebro (2016), relaxed to a tolerance: mixing a group's thresholds reaches any
+point in the hull of its ROC curve, so the best mix is a linear program over its corners.
 """
 
 from collections.abc import Sequence

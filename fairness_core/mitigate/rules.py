@@ -31,7 +31,7 @@ class RuleSearch:
         needs_all = criterion != "equalized-odds"
         fine = [gap for gap in gaps if needs_all and gap < _FINEST_THINNED_GAP]
         coarse = [gap for gap in gaps if gap not in fine]
-        found = {}
+        found: dict[float, Rule] = {}
         for exact, some in (True, fine), (False, coarse):
             if some:
                 rules = self._search(criterion, some, payoffs, by_amount, exact)

@@ -1,4 +1,4 @@
-"""What the live panel is sent. Its script only looks these counts up, adds them and divides them."""
+"""What the live panel is sent. Its script only looks up, adds and divides these counts."""
 
 import json
 import math
@@ -140,7 +140,7 @@ def _score_range(analysis: Analysis) -> tuple[float, float]:
 
 
 def _even_steps(low: float, high: float) -> Floats:
-    """Round numbers from `low` to `high`, an even count of steps apart so that they pair into bins."""
+    """Round numbers from `low` to `high`, in an even number of steps that pair into bins."""
     rough = (high - low or abs(high) or 1) / _EVEN_STEPS
     unit = 10.0 ** math.floor(math.log10(rough))
     step = next(unit * times for times in (1, 2, 5, 10) if unit * times >= rough * 0.999)
@@ -167,6 +167,7 @@ def _charts(analysis: Analysis, accuracy_name: str) -> dict[str, Any]:
             [f"threshold {at:.3g}" for at in shared["threshold"]],
             theme.NEUTRAL,
             size=4,
+            shown_whole=False,
         ),
         Series(
             "Thresholds by group",

@@ -1,4 +1,4 @@
-"""Text that may hold a user's words. Streamlit would read them as Markdown, so these escape HTML."""
+"""Text that may hold a user's words. It goes in as escaped HTML, never as Markdown."""
 
 from collections.abc import Mapping
 from html import escape

@@ -2,6 +2,7 @@
 
 import gc
 import hashlib
+import os
 import time
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -16,7 +17,8 @@ from fairness_core.data.unpacking import Scratch
 from fairness_core.scenario import File
 from fairness_core.work import Memo
 
-GRACE_SECONDS = 60  # a dropped connection that comes back in time keeps its upload
+# A dropped connection that comes back in time keeps its upload.
+GRACE_SECONDS = float(os.environ.get("FAIRLEND_GRACE_SECONDS", "60"))
 
 
 @dataclass
@@ -55,7 +57,7 @@ def discard(file: UploadedFile) -> None:
     """Streamlit would otherwise hold the bytes, even after the uploader's key changes."""
     context = get_script_run_ctx()
     assert context is not None
-    context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
+    context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
 
 
 def table_for(source: File) -> Table | None:

@@ -57,7 +57,7 @@ def review(source: File, table: Table | None, problem: InputError | None) -> Non
         pick("Separator", "separator", SEPARATORS, accept_new_options=True)
         pick("Decimal mark", "decimal", _DECIMALS)
         pick("Encoding", "encoding", {name: name for name in _ENCODINGS}, accept_new_options=True)
-        line = {"max_value": 1000, "value": None, "placeholder": "Automatic"}
+        line: dict[str, Any] = {"max_value": 1000, "value": None, "placeholder": "Automatic"}
         st.number_input("Header row (0 for none)", 0, **line, **tied("header_row"))
         st.number_input("First row of data", 1, **line, **tied("first_row"))
         for name, label in ("missing", "Also means missing"), ("not_missing", "Is a real value"):

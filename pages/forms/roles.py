@@ -121,7 +121,12 @@ def _outcome(table: Table, outcome: Fields | None) -> None:
     )
 
     def with_cut_off(wanted: bool) -> Fields:
-        cleared = outcome | {"favorable": [], "unfavorable": [], "at_most": None, "at_least": None}
+        cleared: Fields = outcome | {
+            "favorable": [],
+            "unfavorable": [],
+            "at_most": None,
+            "at_least": None,
+        }
         return {"outcome": cleared | ({"at_least": 1.0} if wanted else {})}
 
     by_cut_off = outcome["at_most"] is not None or outcome["at_least"] is not None
@@ -193,9 +198,9 @@ def _decider(table: Table, roles: Fields, analysis: Analysis | None) -> None:
         )
         right.multiselect("Values that mean approved", options, select_all=False, **approved)
     elif analysis and analysis.study.trains_a_model:
-        chosen = _tied("features", analysis.study.feature_names, lambda new: {"features": new})
+        features = _tied("features", analysis.study.feature_names, lambda new: {"features": new})
         st.multiselect(
-            "Features", [name for name in table.names if name != taken[-1]], wrap=True, **chosen
+            "Features", [name for name in table.names if name != taken[-1]], wrap=True, **features
         )
 
 

@@ -53,7 +53,8 @@ def _upload() -> None:
         "CSV, TSV, Excel or Parquet, plain or compressed. HMDA and FHFA files open as they are."
     )
     st.caption(
-        "Only you can see it, and it is deleted when you leave. Open larger files with `fairlend PATH`."
+        "Only you can see it, and it is deleted when you leave. "
+        "Open larger files with `fairlend PATH`."
     )
 
 

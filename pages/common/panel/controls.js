@@ -70,7 +70,7 @@ class Panel {
     view.write({
       penaltyNote: curves.takesPenalty ? "Drag it: the model is trained to close the gap." : "Only the logistic model takes one.",
       presetNote: curves.presets.find(({ key }) => key === this.preset)?.meaning ?? "Custom",
-      profitNote: `+${brief(gain)} or -${brief(loss)} ${rules[0].lent ? "× amount" : "a loan"}`,
+      profitNote: `+${stake(gain)} or -${stake(loss)} ${rules[0].lent ? "× amount" : "a loan"}`,
       caution: this.link.checked ? "" : curves.words.caution,
       footnote: position.footnote,
     });

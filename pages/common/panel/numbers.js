@@ -78,3 +78,4 @@ const ratio = formatter(digits(3));
 const signed = formatter({ ...digits(3), signDisplay: "exceptZero" });
 const brief = (value) => String(Number(value.toPrecision(Math.abs(value) < 1 ? 4 : 6)));
 const fill = (template, values) => template.replace(/\{(\w+)\}/g, (_, name) => values[name]);
+const stake = formatter({ maximumSignificantDigits: 4 });

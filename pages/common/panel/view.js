@@ -5,6 +5,7 @@ class View {
     Object.assign(this, { root, curves });
     const { groups, words, charts } = curves;
     root.style.setProperty("--groups", groups.length);
+    root.classList.toggle("lp-long-names", groups.some(({ title }) => title.length > 34));
     this.slots = Object.fromEntries([...root.querySelectorAll("[data-show]")].map((slot) => [slot.dataset.show, slot]));
     this.rows = this.stamp("#lp-row", "tbody");
     this.histograms = this.stamp("#lp-histogram", ".lp-histograms");
@@ -16,7 +17,7 @@ class View {
       accuracyName: words.accuracy,
       ruleName: curves.lowerIsBetter ? "Approve up to" : "Approve from",
       rocNote: curves.takesPenalty ? "ROC curves: solid now, dashed with no penalty" : "ROC curves",
-      histogramNote: `Scores of those who ${words.favorable} (dark) and ${words.unfavorable} (pale). Shaded scores are approved.`,
+      histogramNote: `Scores of ${words.favorable} (dark) and ${words.unfavorable} (pale). Shaded scores are approved.`,
     });
     root.querySelector(".lp-charts").hidden = !charts;
     if (charts) this.addCharts(charts);
@@ -73,7 +74,7 @@ class View {
     const { groups, words } = this.curves;
     const worst = result.groups[result.mostAffected];
     const reason = result.groups.filter((group) => group.compared).length < 2 ? "needs two groups" : "a group has no such rows";
-    const gapNote = (gap, outcome) => (Number.isNaN(gap) ? reason : `among those who ${outcome}`);
+    const gapNote = (gap, outcome) => (Number.isNaN(gap) ? reason : `among ${outcome}`);
     this.write({
       accuracy: percent(result.accuracy),
       accuracyNote: Number.isNaN(result.accuracy) ? "no outcomes on record" : `approving all: ${percent(result.approveAllAccuracy)}`,

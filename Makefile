@@ -1,0 +1,37 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test lint bench lock
+
+run: .venv/.runtime  ## Set everything up and open the dashboard
+	$(BIN)/fairlend $(ARGS)
+
+test: .venv/.dev  ## Browser tests need Chromium or Chrome on the PATH, and skip without it
+	$(BIN)/pytest $(ARGS)
+
+lint: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+bench: .venv-bench/.ready  ## The peers live in an environment of their own
+	.venv-bench/bin/python -m benchmarks $(ARGS)
+
+lock: .venv/.dev  ## Pin requirements*.txt from pyproject.toml
+	$(BIN)/uv pip compile -q pyproject.toml --universal --python-version 3.11 --no-annotate --custom-compile-command "make lock" -o requirements.txt
+	$(BIN)/uv pip compile -q pyproject.toml --universal --python-version 3.11 --no-annotate --custom-compile-command "make lock" --extra dev -c requirements.txt -o requirements-dev.txt
+
+.venv/.runtime: requirements.txt pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed. Try: make run PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install -q -r requirements.txt -e .
+	@touch $@
+
+.venv/.dev: .venv/.runtime requirements-dev.txt
+	$(BIN)/python -m pip install -q -r requirements-dev.txt
+	@touch $@
+
+.venv-bench/.ready: requirements.txt pyproject.toml
+	$(PYTHON) -m venv .venv-bench
+	.venv-bench/bin/python -m pip install -q -c requirements.txt -e '.[bench]'
+	@touch $@

@@ -1,0 +1,177 @@
+"""Start the dashboard and use it in Chromium. The benchmarks drive it the same way."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+import urllib.request
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+BROWSER = next(
+    filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
+)
+FAIRLEND = (sys.executable, "-m", "fairness_core", "--no-browser", "--port={port}")
+
+
+@dataclass
+class Server:
+    url: str
+    pid: int
+    folder: Path  # its working folder, and where its temporary files go
+
+    @property
+    def log(self):
+        return (self.folder / "log").read_text()
+
+
+@contextmanager
+def serving(*arguments, command=FAIRLEND, environment=None):
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    with tempfile.TemporaryDirectory() as folder, Path(folder, "log").open("w") as log:
+        process = subprocess.Popen(
+            [*(part.format(port=port) for part in command), *map(str, arguments)],
+            cwd=folder,
+            env=os.environ | {"TMPDIR": folder} | (environment or {}),
+            stdout=log,
+            stderr=log,
+        )
+        try:
+            server = Server(f"http://127.0.0.1:{port}", process.pid, Path(folder))
+            _wait_for(server, process)
+            yield server
+        finally:
+            process.kill()
+            process.wait()
+
+
+def _wait_for(server, process):
+    for _ in range(600):
+        try:
+            urllib.request.urlopen(f"{server.url}/_stcore/health").close()
+            return
+        except OSError:
+            assert process.poll() is None, server.log
+            time.sleep(0.1)
+    raise TimeoutError(server.log)
+
+
+@contextmanager
+def chromium():
+    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=BROWSER, args=quiet)
+
+
+class Visitor:
+    """One person's browser. It keeps every script error, and every request for another host."""
+
+    def __init__(self, browser, server, **context):
+        self.server, self.faults = server, []
+        self.page = browser.new_context(
+            **{"viewport": {"width": 1440, "height": 900}} | context
+        ).new_page()
+        self.page.set_default_timeout(45_000)
+        self.page.on("pageerror", lambda error: self.faults.append(str(error)))
+        own = (server.url, "data:", "blob:", "file:")
+        self.page.on("request", lambda one: one.url.startswith(own) or self.faults.append(one.url))
+
+    def open(self, path="", scenario=None):
+        query = f"?scenario={scenario.to_link()}" if scenario else ""
+        self.page.goto(f"{self.server.url}/{path}{query}")
+        self.page.wait_for_selector("h1")
+        return self.wait()
+
+    def wait(self):
+        """Until the server has stayed idle for a moment, since one run can start another."""
+        self.page.evaluate("window.idleSince = performance.now()")
+        self.page.wait_for_function(
+            """() => {
+              const idle = document.querySelector('[data-test-script-state="notRunning"]');
+              if (!idle) window.idleSince = performance.now();
+              return performance.now() - window.idleSince > 500;
+            }"""
+        )
+        assert not self.page.get_by_test_id("stException").count(), self.server.log
+        return self
+
+    @property
+    def text(self):
+        return self.page.get_by_test_id("stMain").inner_text()
+
+    @property
+    def sidebar(self):
+        return self.page.get_by_test_id("stSidebar").inner_text()
+
+    def go(self, title):
+        self.page.get_by_test_id("stSidebarNav").get_by_role("link", name=title).click()
+        return self.wait()
+
+    def click(self, name, role="button"):
+        self.page.get_by_role(role, name=name).locator("visible=true").first.click()
+        return self.wait()
+
+    def upload(self, path, label=None):
+        inside = self.page.get_by_test_id("stFileUploader").filter(has_text=label)
+        with self.page.expect_response(lambda response: "upload_file" in response.url):
+            inside.locator("input[type=file]").first.set_input_files(path)
+        return self.wait()
+
+    def pick(self, label, option):
+        box = self.page.get_by_role("combobox", name=label).locator("visible=true").first
+        box.click()
+        choice = self.page.get_by_role("option", name=option, exact=True)
+        self.page.get_by_role("option").first.wait_for()
+        if not choice.count():
+            box.fill(option)
+        choice.first.click()
+        self.page.keyboard.press("Escape")
+        return self.wait()
+
+    def type(self, label, value):
+        box = (
+            self.page.get_by_label(label, exact=True)
+            .and_(self.page.locator("input"))
+            .locator("visible=true")
+            .first
+        )
+        box.fill(str(value))
+        box.press("Enter")
+        return self.wait()
+
+    def rows(self, title):
+        """A result table as lists of cells."""
+        table = self.page.get_by_role("group", name=title, exact=True).locator("visible=true").first
+        return [row.locator("td").all_inner_texts() for row in table.locator("tbody tr").all()]
+
+    def settled(self):
+        """Until the live panel shows the server's answer to the last move."""
+        self.page.wait_for_selector(".lp[data-settled]")
+        return self
+
+    def hold(self, slider, share):
+        """Drag a slider to a share of its length, and keep the button down."""
+        box = slider.bounding_box()
+        now = slider.evaluate("input => (input.value - input.min) / (input.max - input.min)")
+        start, end = (box["x"] + 10 + at * (box["width"] - 20) for at in (now, share))
+        self.page.mouse.move(start, box["y"] + box["height"] / 2)
+        self.page.mouse.down()
+        self.page.mouse.move(end, box["y"] + box["height"] / 2, steps=6)
+
+    def release(self):
+        self.page.mouse.up()
+        return self.settled().wait()
+
+    @property
+    def penalty_slider(self):
+        return self.page.locator("#lp-penalty")
+
+    def threshold_slider(self, group):
+        return self.page.locator(".lp-groups input[type=range]").nth(group)

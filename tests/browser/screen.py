@@ -1,0 +1,70 @@
+"""Hold every number in the live panel to the core's."""
+
+import json
+from urllib.parse import parse_qs, urlsplit
+
+import numpy as np
+
+from fairness_core import Scenario
+from fairness_core.scenario import GroupRule, Policy
+from fairness_core.wording import number
+
+READ = """() => ({
+  tiles: Object.fromEntries([...document.querySelectorAll('[data-show]')]
+    .map((slot) => [slot.dataset.show, slot.textContent])),
+  penalty: document.querySelector('#lp-penalty-box').valueAsNumber,
+  rows: [...document.querySelectorAll('.lp-groups tbody tr')].map((row) => ({
+    steps: row.querySelector('[type=number]').dataset.exact,
+    ...Object.fromEntries([...row.querySelectorAll('td[data-cell]')]
+      .map((cell) => [cell.dataset.cell, [...cell.children].map((part) => part.textContent)])),
+  })),
+})"""
+
+
+def linked_scenario(visitor):
+    return Scenario.from_link(parse_qs(urlsplit(visitor.page.url).query)["scenario"][0])
+
+
+def signed(value):
+    return number(value, "+.3f").replace("+0.000", "0.000")
+
+
+def check_against_core(visitor, analysis):
+    """Compare the screen with the core at the position that the screen states. Returns both."""
+    screen, cohort = visitor.page.evaluate(READ), analysis.cohort
+    steps = [json.loads(row["steps"]) for row in screen["rows"]]
+    rules = [
+        GroupRule(group=name, steps=one) for name, one in zip(cohort.groups, steps, strict=True)
+    ]
+    small = [
+        one[0]["threshold"]
+        for one, large in zip(steps, analysis.compared, strict=True)
+        if not large
+    ]
+    policy = Policy(preset="custom", rules=rules, shared=next(iter(small), None))
+    core = analysis.but(penalty=screen["penalty"], policy=policy)
+    result, table = core.result(), core.group_table()
+
+    areas = core.counts(core.penalty).auc()
+    for shown, group, area in zip(screen["rows"], table.itertuples(), areas, strict=True):
+        assert shown["n"][0] == f"{group.n:,}"
+        assert shown["di"] == [number(group.di), group.finding]
+        assert (shown["spd"][0], shown["auc"][0]) == (signed(group.spd), number(area))
+        assert shown["baseRate"][0] == number(group.base_rate, ".1%")
+        for name in "rate", "tpr", "fpr", "precision":
+            assert shown[name][0] == number(getattr(group, name), ".1%")
+        assert not 0 < group.n < 1e5 or shown["rate"][1] == f"{group.approved:,.0f} of {group.n:,}"
+
+    worst = result.most_affected(cohort.reference, core.compared)
+    expected = {
+        "accuracy": number(result.accuracy, ".1%"),
+        "di": number(np.nan if worst is None else table["di"][worst]),
+        "spd": signed(np.nan if worst is None else table["spd"][worst]),
+        "spdNote": f"{result.overall_rate:.1%} approved overall",
+        "tprGap": number(result.spread((1,), core.compared)),
+        "fprGap": number(result.spread((0,), core.compared)),
+        "profit": number(result.profit(core.scenario.payoffs), ",.0f"),
+    }
+    assert {name: screen["tiles"][name] for name in expected} == expected
+    assert ("trivial" in screen["tiles"]["sentence"]) == result.trivial
+    return screen, core

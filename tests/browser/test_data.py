@@ -1,0 +1,109 @@
+import pandas as pd
+import pytest
+
+from fairness_core import Analysis, open_table
+from tests.browser import driver
+from tests.browser.screen import check_against_core, linked_scenario
+from tests.helpers import random_loans
+from tests.test_published import REAL_FILES
+from tests.test_reading import HEADER, ROWS, workbook
+
+
+@pytest.fixture
+def loans(write):
+    frame = pd.DataFrame(random_loans(0, rows=600)).rename(columns={"g": "race", "y": "repaid"})
+    return write(frame.assign(age=20 + frame.index % 60).to_csv(index=False), "secret.csv")
+
+
+def check_explore(visitor, path):
+    visitor.go("Explore").settled()
+    return check_against_core(visitor, Analysis(open_table(path), linked_scenario(visitor)))
+
+
+@pytest.mark.parametrize("name", sorted({name for name, _, _ in REAL_FILES}))
+def test_real_files_reach_explore_with_no_settings(visit, shared, name):
+    path = shared / "data" / name
+    visitor = visit().open("data").upload(path)
+    screen, _ = check_explore(visitor, path)
+    assert path.name in visitor.sidebar
+    assert "trivial" not in screen["tiles"]["sentence"]
+
+
+def test_boston_shows_its_disparity_at_the_start(visit, shared):
+    path = shared / "data/classics/boston_1990.csv"
+    visitor = visit().open("data").upload(path)
+    assert "afam" in visitor.sidebar
+    assert "deny = no" in visitor.sidebar
+    assert check_explore(visitor, path)[0]["tiles"]["diNote"] == "flagged: afam = yes"
+
+
+def test_the_full_file_a_given_at_launch(visit, file_a):
+    with driver.serving(file_a) as server:
+        visitor = visit(server).open().settled()
+        _, core = check_explore(visitor, file_a)
+        assert core.cohort.size > 1_900_000
+
+
+def test_roles_can_be_changed_through_a_state_that_does_not_work(visit, loans):
+    visitor = visit().open("data").upload(loans).pick("Protected attribute", "age")
+    visitor.type("Cut points", "30, 62")
+    assert [row[0] for row in visitor.rows("Group sizes")] == [
+        "age under 30",
+        "age 30 to under 62",
+        "age 62 and over",
+    ]
+    visitor.pick("Favorable values", "0")
+    assert "only one value" in visitor.text
+    assert "repaid = 1\n" in visitor.sidebar
+    visitor.page.get_by_role("button", name="Remove 1").click()
+    assert "repaid = 0" in visitor.wait().sidebar
+
+
+def test_a_bad_upload_leaves_the_loaded_data_alone(visit, loans, write):
+    visitor = visit().open("data").upload(loans).upload(write(bytes(range(256)) * 9, "photo.csv"))
+    assert "The file is binary" in visitor.text
+    assert "secret.csv" in visitor.sidebar
+    check_explore(visitor, loans)
+
+
+def test_a_workbook_with_two_tables_asks_which(visit, write):
+    file = write(workbook(First=[HEADER, *ROWS[:40]], Second=[HEADER, *ROWS]), "loans.xlsx")
+    visitor = visit().open("data").upload(file)
+    assert "holds several tables" in visitor.text
+    assert "60 applicants in use" in visitor.pick("Sheet", "Second").text
+
+
+def test_a_link_to_an_upload_asks_for_the_file_and_shows_no_one_elses(visit, loans):
+    owner = visit().open("data").upload(loans).go("Explore").settled().type("Lambda, typed", 0.25)
+    other = visit().open(scenario=linked_scenario(owner))
+    assert "upload that file again" in other.text
+    assert not other.page.locator(".lp").count()
+    assert other.upload(loans).settled().page.locator("#lp-penalty-box").input_value() == "0.25"
+
+
+def test_an_upload_is_deleted_when_replaced_and_when_its_visitor_leaves(visit, loans, write):
+    def stored():
+        return [path.read_bytes() for path in server.folder.glob("fairlend-*/*")]
+
+    with driver.serving(environment={"FAIRLEND_GRACE_SECONDS": "1"}) as server:
+        second = write(loans.read_bytes() + b"\n", "second.csv")
+        visitor = visit(server).open("data").upload(loans).upload(second).go("Explore").settled()
+        assert stored() == [second.read_bytes()]
+        visitor.page.goto("about:blank")
+        for _ in range(60):
+            if stored():
+                visitor.page.wait_for_timeout(500)
+        assert stored() == []
+
+
+def test_the_simulator_and_the_examples(visit):
+    visitor = visit().open("data").click("Simulate", "tab").click("Three groups", "radio")
+    assert len(visitor.rows("Group sizes")) == 3
+    visitor.type("Applicants", 900)
+    assert [row[1] for row in visitor.rows("Group sizes")] == ["300"] * 3
+    visitor.click("Examples", "tab").click("Textbook loans").go("Explore").settled()
+    assert "48.6%" in visitor.text
+    assert (
+        "two-way counts"
+        in visitor.go("Data").click("Examples", "tab").click("Fannie Mae").go("Explore").text
+    )

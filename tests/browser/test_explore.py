@@ -1,0 +1,131 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from fairness_core import Analysis, Scenario, open_builtin, open_table
+from fairness_core.data.simulator import PRESETS
+from fairness_core.scenario import Model
+from tests.browser.screen import check_against_core, linked_scenario
+from tests.helpers import random_loans
+
+
+def core_for(scenario):
+    return Analysis(open_builtin(scenario.source), scenario)
+
+
+def check_link_matches_screen(visitor, table):
+    in_force = Analysis(table, linked_scenario(visitor))
+    _, on_screen = check_against_core(visitor, in_force)
+    assert (in_force.penalty, in_force.rule()) == (on_screen.penalty, on_screen.rule())
+    return in_force
+
+
+def test_numbers_follow_both_sliders_before_and_after_release(visit):
+    visitor, core = visit().open().settled(), core_for(Scenario())
+    before, _ = check_against_core(visitor, core)
+    for slider, share in [
+        (visitor.penalty_slider, 0.6),
+        (visitor.threshold_slider(0), 0.7),
+        (visitor.threshold_slider(1), 0.35),
+        (visitor.penalty_slider, 0.3),
+    ]:
+        if share == 0.35:
+            visitor.page.get_by_label("One for all").uncheck()
+        url = visitor.page.url
+        visitor.hold(slider, share)
+        held, _ = check_against_core(visitor, core)
+        assert held["tiles"]["di"] != before["tiles"]["di"]
+        assert visitor.page.url == url
+        before, _ = check_against_core(visitor.release(), core)
+        assert before["rows"] == held["rows"]
+        in_force = check_link_matches_screen(visitor, core.table)
+    assert [steps[0][0] for steps in in_force.rule()] == pytest.approx([0.7, 0.35], abs=0.02)
+    assert "12 CFR" in visitor.text
+
+
+def test_a_preset_stays_in_force_while_lambda_moves(visit):
+    scenario = Scenario(source=PRESETS["Three groups at 0.7, 0.5 and 0.3"])
+    visitor, core = visit().open(scenario=scenario).settled(), core_for(scenario)
+    for name in "0.5", "Most accurate", "Equal opportunity", "Equal approval rates":
+        check_link_matches_screen(visitor.click(name).settled(), core.table)
+    visitor.hold(visitor.penalty_slider, 0.5)
+    _, held = check_against_core(visitor, core)
+    assert np.ptp(held.result().rate) < 0.04
+    assert (
+        check_link_matches_screen(visitor.release(), core.table).scenario.policy.preset
+        == "equal-rates"
+    )
+    visitor.hold(visitor.threshold_slider(2), 0.9)
+    assert (
+        check_link_matches_screen(visitor.release(), core.table).scenario.policy.preset == "custom"
+    )
+
+
+def test_typed_values_and_the_keyboard(visit):
+    visitor, table = visit().open().settled(), open_builtin(Scenario().source)
+    visitor.type("Lambda, typed", 0.777).type("Threshold for group B, typed", 0.61234).settled()
+    in_force = check_link_matches_screen(visitor, table)
+    assert (in_force.penalty, in_force.rule()) == (0.777, (((0.61234, 1),),) * 2)
+    visitor.threshold_slider(0).press("PageDown")
+    visitor.penalty_slider.press("Home")
+    in_force = check_link_matches_screen(visitor.wait().settled(), table)
+    assert in_force.penalty == 0
+    assert 0.5 < in_force.rule()[0][0][0] < 0.6
+
+
+def test_a_frontier_point_is_adopted_with_its_randomized_rule(visit):
+    scenario = Scenario(model=Model(criterion="equalized-odds"))
+    visitor, core = visit().open(scenario=scenario).settled(), core_for(scenario)
+    point = visitor.page.locator('[data-chart="frontier"] .trace').nth(1).locator(".point").first
+    point.click(force=True)
+    in_force = check_link_matches_screen(visitor.wait().settled(), core.table)
+    assert in_force.rule() == core.threshold_frontier()["rule"][0]
+
+
+def test_the_scenario_survives_pages_reloads_and_back(visit):
+    visitor = visit().open().settled().type("Lambda, typed", 0.5).type("Lambda, typed", 1)
+    visitor.page.go_back()
+    box = visitor.wait().settled().page.locator("#lp-penalty-box")
+    assert box.input_value() == "0.5"
+    visitor.go("Data").go("Explore").settled().page.reload()
+    assert visitor.settled() and box.input_value() == "0.5"
+    visitor.hold(visitor.penalty_slider, 1)
+    assert linked_scenario(visitor.release()).penalty == float(box.input_value()) > 1
+
+
+def test_a_damaged_link_gets_a_message(visit):
+    visitor = visit().open(f"?scenario={Scenario().to_link()[:-9]}").settled()
+    assert "link is damaged" in visitor.text
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_nine_groups_fit_on_a_laptop_and_a_tablet(visit, write, theme):
+    loans = pd.DataFrame(random_loans(0, rows=3000, groups=9)).rename(columns={"g": "race"})
+    loans["race"] = [f"<b>Group</b> ![{code}](http://127.0.0.1:9/x) $a$" for code in loans["race"]]
+    file = write(
+        loans.drop(loans.index[loans["race"].str.contains(r"\[8")][25:]).to_csv(index=False)
+    )
+    visitor = visit(color_scheme=theme).open("data").upload(file).go("Explore").settled()
+    check_link_matches_screen(visitor.click("Equal opportunity").settled(), open_table(file))
+    assert "<b>Group</b> ![8]" in visitor.text
+    assert "too few rows" in visitor.text
+    charts = visitor.page.locator(".lp-charts").bounding_box()
+    assert charts["y"] + charts["height"] <= 900
+    visitor.page.set_viewport_size({"width": 820, "height": 1180})
+    assert visitor.wait().page.locator(".lp").evaluate("lp => lp.scrollWidth <= lp.clientWidth + 1")
+
+
+def test_a_lower_is_better_score_with_unknown_outcomes(visit, write):
+    loans = pd.DataFrame(random_loans(1, rows=2000))
+    loans = loans.assign(
+        sex=loans["g"] % 2,
+        risk_score=(500 - 80 * loans["x0"]).round(),
+        repaid=loans["y"].where(loans["x1"] > -1),
+    )
+    file = write(loans[["sex", "repaid", "risk_score"]].to_csv(index=False))
+    visitor = visit().open("data").upload(file).go("Explore").settled()
+    visitor.hold(visitor.threshold_slider(1), 0.3)
+    in_force = check_link_matches_screen(visitor.release(), open_table(file))
+    assert in_force.cohort.lower_is_better
+    assert in_force.result().overall_rate < 0.3
+    assert visitor.penalty_slider.is_disabled()

@@ -1,0 +1,56 @@
+"""Small inputs for tests that work below the command line."""
+
+import numpy as np
+
+from fairness_core import Analysis, Attribute, Outcome, Roles, Scenario, Table
+from fairness_core.data.cohort import Cohort
+from fairness_core.scenario import File, Score, Screening, Split
+
+GROUP_AND_Y = Roles(protected=Attribute(columns=["g"]), outcome=Outcome(column="y", favorable=[1]))
+
+
+def analyze(columns, *, roles=None, test_size=0, **settings):
+    """An analysis of columns g and y, of score s if there is one, and with no minimum size."""
+    score = Score(column="s") if "s" in columns else None
+    fields = {"screening": Screening(min_group_size=1), "split": Split(test_size=test_size)}
+    scenario = Scenario(
+        source=File(name="test", digest=""),
+        roles=GROUP_AND_Y.but(**{"score": score} | (roles or {})),
+        **fields | settings,
+    )
+    return Analysis(Table.from_frame(columns), scenario)
+
+
+def random_loans(seed, rows=400, groups=3, features=3):
+    rng = np.random.default_rng(seed)
+    g = rng.integers(0, groups, rows)
+    x = rng.normal(size=(features, rows)) + rng.normal(size=(features, groups))[:, g] * 0.6
+    y = (rng.normal(size=features) @ x + rng.normal(size=rows) > -0.3).astype(int)
+    return {"g": g, "y": y, **{f"x{at}": column for at, column in enumerate(x)}}
+
+
+def random_cohort(seed, rows, groups, levels=None, weighted=False):
+    """Scores, with ties if `levels` is given. Every group has both outcomes."""
+    rng = np.random.default_rng(seed)
+    g, y = rng.integers(0, groups, rows), rng.integers(0, 2, rows)
+    g[: 2 * groups], y[: 2 * groups] = np.repeat(np.arange(groups), 2), np.tile([0, 1], groups)
+    score = 1 / (1 + np.exp(-(rng.normal(size=rows) + y + g / 2 - 1)))
+    return Cohort(
+        groups=tuple("ABCDEFGHI"[:groups]),
+        group=g,
+        outcome=y,
+        score=np.round(score * levels) / levels if levels else score,
+        weight=rng.integers(1, 5, rows) if weighted else None,
+    )
+
+
+def replay(cohort, rule):
+    """Each row's chance of approval under a rule, worked out from the rows alone."""
+    chance = np.zeros(len(cohort.group))
+    sign = -1 if cohort.lower_is_better else 1
+    for group, steps in enumerate(rule):
+        for threshold, probability in steps:
+            chance += probability * (
+                (cohort.group == group) & (sign * cohort.score >= sign * threshold)
+            )
+    return chance

@@ -1,0 +1,194 @@
+"""Known layouts, guessed roles, and the screening of features."""
+
+import numpy as np
+import pytest
+
+from fairness_core import Table, guess_roles, open_table
+from fairness_core.data.layouts import known_layouts
+from tests.helpers import analyze, random_loans
+
+BLACK = "Black or African American"
+APPLICATIONS = [(1, 5), (2, 5), (3, 5), (4, 5), (6, 5), (1, 3), (3, 3), (3, 3), (1, 22), (1, 6)]
+COUNTS = {"Asian": (1, 1), BLACK: (1, 3), "White": (2, 3)}
+
+
+def hmda(header="action_taken,applicant_race-1", rows=APPLICATIONS):
+    return " / ".join([header, *(",".join(map(str, row)) for row in rows)])
+
+
+def file_a(*rows, fields=16, end="\n"):
+    """Rows of (income, ltv, race, sex)."""
+    lines = [
+        f"1 {at:7} 1 2 2 {income} {ltv} 1 4 {race} 9 {sex} 4 1 4 2 1 1 1".split(" ")
+        for at, (income, ltv, race, sex) in enumerate(rows, start=1)
+    ]
+    return "".join(" ".join(line[: len(line) - 19 + fields]) + end for line in lines)
+
+
+@pytest.mark.parametrize("race", ["applicant_race-1", "applicant_race_1", "Applicant Race 1"])
+def test_hmda_needs_no_roles(fairlend, write, race):
+    file = write(hmda(f"action_taken,{race}"))
+    result = fairlend.audit(file)
+    assert (fairlend.counts(file), result["reference"]) == (COUNTS, "White")
+    assert result["excluded"] == {
+        "no group": 1,
+        "outcome is Withdrawn by applicant": 1,
+        "outcome is Purchased loan": 1,
+    }
+
+
+def test_the_modified_lar_has_no_header(fairlend, write):
+    lines = []
+    for action, race in APPLICATIONS:
+        fields = ["2023", "B4TYDEB6GKMZO031MB27", "1", *["NA"] * 82]
+        fields[8], fields[24], fields[62] = str(action), str(race), "20%-<30%"
+        lines.append("|".join(fields))
+    file = write(" / ".join(lines), "lar.txt")
+    assert fairlend.counts(file) == fairlend.counts(file, "--protected column_25") == COUNTS
+    assert open_table(file).column("debt_to_income_ratio").as_feature().values[0] == 25
+
+
+@pytest.mark.parametrize(
+    "given",
+    [
+        ["--favorable", "1", "--favorable", "2.0"],
+        ["--favorable", "loan originated", "--favorable", "Application approved but not accepted"],
+    ],
+)
+def test_codes_and_labels_mean_the_same_and_withdrawals_are_never_denials(fairlend, write, given):
+    assert fairlend.counts(write(hmda()), "--outcome action_taken --reference 3", *given) == COUNTS
+
+
+def test_explicit_roles_win_over_the_layout(fairlend, write):
+    counts = fairlend.counts(
+        write(hmda()), "--favorable 1 --favorable 6 --unfavorable 3 --unfavorable 4"
+    )
+    assert counts["White"] == (2, 4)
+
+
+def test_a_recoded_column_loses_its_labels_and_is_reported(fairlend, write):
+    file = write(hmda(rows=[(1, 5), (0, 5), (1, 3), (0, 3), (0, 3)]))
+    result = fairlend.audit(file, "--favorable 1")
+    assert (result[BLACK]["rate"], result["White"]["rate"]) == (1 / 3, 1 / 2)
+    assert 'unexpected codes ("0")' in result["notes"][0]
+    assert "has no value" in fairlend.refusal("audit", file)
+
+
+def test_fillers_are_not_values_and_bands_are_numbers(fairlend, write):
+    rows = [
+        (1, 5, 8888, "Exempt", 1111),
+        (3, 5, "55-64", "<20%", 80),
+        (1, 3, "65-74", 43, "Exempt"),
+    ]
+    file = write(
+        hmda(
+            "action_taken,applicant_race_1,applicant_age,debt_to_income_ratio,loan_to_value_ratio",
+            rows,
+        )
+    )
+    table = open_table(file)
+    np.testing.assert_equal(
+        table.column("debt_to_income_ratio").as_feature().values, [np.nan, 10, 43]
+    )
+    np.testing.assert_equal(
+        table.column("loan_to_value_ratio").as_feature().values, [np.nan, 80, np.nan]
+    )
+    assert fairlend.counts(file, "--protected applicant_age --cut 65") == {
+        "under 65": (0, 1),
+        "65 and over": (1, 1),
+    }
+    assert 'falls inside "55-64"' in fairlend.refusal(
+        "audit", file, "--protected applicant_age --cut 62"
+    )
+
+
+@pytest.mark.parametrize(("fields", "band", "end"), [(16, "0-60%", "\n"), (15, "0-50%", "\r\n")])
+def test_file_a_keeps_race_7_and_knows_its_income_bands(fairlend, write, fields, band, end):
+    file = write(
+        file_a((1, 1, 7, 1), (2, 3, 7, 2), (3, 2, 5, 1), (1, 9, 9, 3), fields=fields, end=end)
+    )
+    assert fairlend.counts(file) == {"White": (1, 1), "Hispanic or Latino": (1, 2)}
+    assert open_table(file).column("income_ratio").categories().labels[0] == band
+
+
+@pytest.mark.parametrize("fields", [18, 19])
+def test_file_b_is_not_file_a(write, fields):
+    assert open_table(write(file_a((1, 1, 7, 1), (2, 3, 5, 2), fields=fields))).layout is None
+
+
+def test_a_layout_can_be_turned_off(fairlend, write):
+    options = "--layout none --protected applicant_race-1 --outcome action_taken --favorable 1"
+    assert fairlend.counts(write(hmda()), options)["5"] == (1, 5)
+
+
+def test_each_layouts_defaults_use_its_own_labels():
+    for layout in known_layouts().values():
+        for outcome in layout.outcomes:
+            labels = set(layout.codebook(outcome.column).labels.values())
+            assert {*outcome.favorable, *outcome.unfavorable} <= labels
+
+
+def test_filters_weights_and_cut_offs(fairlend, write):
+    file = write(
+        "g,year,ltv,n / A,2022,70,3 / A,2022,90,1 / "
+        "B,2022,80,2 / B,2022,81,5 / B,2021,60,9 / A,2023,60,0"
+    )
+    options = "--protected g --outcome ltv --favorable-at-most 80 --weight n"
+    assert fairlend.counts(file, f"{options} --where year=2022") == {"A": (3, 4), "B": (2, 7)}
+    assert fairlend.audit(file, f"{options} --where year=2022..")["excluded"] == {
+        "filtered out by year": 9
+    }
+    assert "whole count" in fairlend.refusal("audit", write("g,ltv,n / A,1,0.5 / B,99,1"), options)
+
+
+@pytest.mark.parametrize(
+    ("columns", "attribute", "meaning", "kind"),
+    [
+        ({"Gender": "MF", "x": "12", "default": "01"}, "Gender", "default = 0", "repayment"),
+        ({"c1": ["White", "Black"], "approved": ["no", "yes"]}, "c1", "approved = yes", "decision"),
+        ({"prior_default": "01", "sex": "MF", "target": "01"}, "sex", "target = 1", "repayment"),
+        (
+            {"race": "ab", "loan_status": ["Charged Off", "Fully Paid"]},
+            "race",
+            "loan_status = Fully Paid",
+            "repayment",
+        ),
+    ],
+)
+def test_roles_are_guessed(columns, attribute, meaning, kind):
+    roles = guess_roles(Table.from_frame({name: list(values) for name, values in columns.items()}))
+    assert (roles.protected.name, roles.outcome.meaning, roles.outcome.kind) == (
+        attribute,
+        meaning,
+        kind,
+    )
+
+
+def test_screening_leaves_columns_out_and_says_why():
+    loans, rng = random_loans(0, rows=2000, features=1), np.random.default_rng(1)
+    y, chance = loans["y"], rng.random(2000)
+    loans |= {
+        "loan_age": rng.integers(0, 90, 2000),
+        "strong": y + rng.normal(size=2000) * 0.3,
+        "hint": np.where((y == 0) & (chance < 0.2), "late", "fine"),
+        "counter": np.arange(2000) + 500,
+        "CustomerID": rng.integers(0, 99, 2000),
+        "co_applicant_sex": rng.integers(1, 3, 2000),
+        "c7": rng.choice(["Male", "Female"], 2000),
+        "zip_code": rng.integers(10000, 99999, 2000),
+        "employer": rng.integers(0, 61, 2000).astype(str) + " Co",
+        "reason": np.where((y == 0) & (chance < 0.6), "collateral", ""),
+        "price": np.where(y == 1, chance, np.nan),
+        "recovered": np.where(y == 0, chance, 0),
+    }
+    study = analyze(loans).study
+    assert study.feature_names == ["x0", "loan_age", "strong", "hint"]
+    assert {one.column: one.reason.split(":")[0] for one in study.verdicts() if one.reason} == {
+        "hint": "may leak",
+        **dict.fromkeys(["counter", "CustomerID"], "is an identifier"),
+        **dict.fromkeys(["co_applicant_sex", "c7"], "is a protected attribute (sex)"),
+        "zip_code": "is a geographic code",
+        "employer": "has more than 60 categories",
+        **dict.fromkeys(["reason", "price", "recovered"], "gives the outcome away"),
+    }
+    assert analyze(loans, roles={"features": ["price"]}).result().accuracy == 1

@@ -1,0 +1,115 @@
+"""Metrics and intervals against peer libraries and simulation."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from fairlearn import metrics as fairlearn
+from hypothesis import given
+from hypothesis import strategies as st
+from pytest import approx
+from sklearn.metrics import accuracy_score, precision_score, roc_auc_score
+from statsmodels.stats.multitest import multipletests
+from statsmodels.stats.proportion import confint_proportions_2indep
+
+from fairness_core.data.samples import Sample, split_cohort
+from fairness_core.measure import intervals
+from fairness_core.measure.confusion import Confusion
+from fairness_core.measure.counts import Counts
+from fairness_core.scenario import Split
+from tests.helpers import random_cohort
+
+seeds = st.integers(0, 10**6)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_metrics_agree_with_fairlearn(seed):
+    cohort = random_cohort(seed, 500, groups=2 + seed % 4, levels=20, weighted=seed % 2)
+    y, decided, g, weight = cohort.outcome, cohort.score >= 0.5, cohort.group, cohort.weight
+    counts, everyone = Counts.of_recorded(cohort), np.ones(len(cohort.groups), bool)
+    peers = {
+        "rate": fairlearn.selection_rate,
+        "tpr": fairlearn.true_positive_rate,
+        "fpr": fairlearn.false_positive_rate,
+        "precision": precision_score,
+    }
+    frame = fairlearn.MetricFrame(
+        metrics=peers,
+        y_true=y,
+        y_pred=decided.astype(int),
+        sensitive_features=g,
+        sample_params={name: {"sample_weight": weight} for name in peers},
+    )
+    gaps = {
+        "demographic-parity": fairlearn.demographic_parity_difference,
+        "equal-opportunity": fairlearn.equal_opportunity_difference,
+        "equalized-odds": fairlearn.equalized_odds_difference,
+    }
+    for result in counts.at(0.5), Confusion.of_decisions(cohort, decided):
+        for name in peers:
+            assert getattr(result, name) == approx(frame.by_group[name].to_numpy())
+        assert result.accuracy == approx(accuracy_score(y, decided, sample_weight=weight))
+        for criterion, gap in gaps.items():
+            expected = gap(y, decided.astype(int), sensitive_features=g, sample_weight=weight)
+            assert result.gap(criterion, everyone) == approx(expected)
+    for at, area in enumerate(counts.auc()):
+        own = None if weight is None else weight[g == at]
+        assert area == approx(roc_auc_score(y[g == at], cohort.score[g == at], sample_weight=own))
+
+
+@given(seeds, st.floats(0, 1), st.booleans(), st.booleans())
+def test_the_threshold_for_a_share_is_the_nearest_there_is(seed, share, weighted, lower):
+    cohort = random_cohort(seed, 900, 2, levels=[None, 7][seed % 2], weighted=weighted)
+    counts = Counts.of_recorded(replace(cohort, lower_is_better=lower))
+    every = np.append(np.unique(cohort.score), [-np.inf, np.inf])
+    best = np.abs(counts.at(every[:, None]).overall_rate - share).min()
+    assert abs(counts.at(counts.threshold_approving(share)).overall_rate - share) == approx(best)
+
+
+@given(seeds, st.booleans(), st.floats(0.1, 0.9))
+def test_a_split_keeps_every_applicant_and_each_cells_share(seed, weighted, test_size):
+    cohort = random_cohort(seed, 300, 3, weighted=weighted)
+    train, test = split_cohort(cohort, Split(test_size=test_size, seed=seed))
+    used = np.zeros(300)
+    for part in train, test:
+        used[part.rows] += 1 if part.weight is None else part.weight
+        assert (cohort.cell[part.rows] == part.cell).all()
+    assert (used == (cohort.weight if weighted else 1)).all()
+    assert test.sizes == approx(test_size * Sample.of(cohort).sizes, abs=1)
+
+
+def test_the_ratio_interval_agrees_with_statsmodels_away_from_the_ends():
+    rng = np.random.default_rng(0)
+    for n1, n2 in rng.integers(20, 3000, (25, 2)):
+        x1, x2 = rng.integers(5, n1 - 5), rng.integers(5, n2 - 5)
+        expected = confint_proportions_2indep(x1, n1, x2, n2, method="score", compare="ratio")
+        assert intervals.ratio_interval((x1, n1), (x2, n2)) == approx(expected, rel=2e-3)
+
+
+def test_holm_agrees_with_statsmodels():
+    p_values = np.random.default_rng(0).random(9) ** 3
+    adjusted = intervals.holm(np.insert(p_values, 3, np.nan))
+    assert np.isnan(adjusted[3])
+    assert np.delete(adjusted, 3) == approx(multipletests(p_values, method="holm")[1])
+
+
+@pytest.mark.parametrize(
+    ("n1", "p1", "n2", "p2"), [(60, 0.6, 400, 0.8), (200, 0.7, 200, 0.7), (50, 0.85, 900, 0.93)]
+)
+def test_intervals_cover_about_95_percent(n1, p1, n2, p2):
+    rng = np.random.default_rng(1)
+    covered = []
+    for x1, x2 in zip(rng.binomial(n1, p1, 2000), rng.binomial(n2, p2, 2000), strict=True):
+        found = [
+            (intervals.rate_interval((x1, n1)), p1),
+            (intervals.difference_interval((x1, n1), (x2, n2)), p1 - p2),
+            (intervals.ratio_interval((x1, n1), (x2, n2)), p1 / p2),
+        ]
+        covered.append([low <= truth <= high for (low, high), truth in found])
+    assert np.mean(covered, axis=0) == approx(0.95, abs=0.02)
+
+
+def test_the_gap_by_chance_matches_the_normal_approximation():
+    result = Confusion(np.array([[0, 500, 0]] * 2), np.array([[500, 500, 0]] * 2))
+    gap = intervals.gap_by_chance(result, "demographic-parity", np.ones(2, bool))
+    assert gap == approx(1.96 * np.sqrt(2 * 0.25 / 1000), rel=0.08)

@@ -1,0 +1,240 @@
+"""Files as people save them give the same table as a clean one, or a message naming the cause."""
+
+import gzip
+import io
+import zipfile
+
+import numpy as np
+import polars as pl
+import pytest
+import xlsxwriter
+from hypothesis import given
+from hypothesis import strategies as st
+
+from fairness_core import InputError, limits, open_table
+from fairness_core.data.cells import parse_numbers
+
+HEADER = ["sex", "income", "rate", "status"]
+ROWS = [
+    [["Male", "Fémale"][at % 2], str(1200 + 37 * at), f"{at % 9}.25", str(int(at % 3 > 0))]
+    for at in range(60)
+]
+ROLES = "--protected sex --outcome status --favorable 1"
+COUNTS = {"Fémale": (20, 30), "Male": (20, 30)}
+
+
+def text(rows=ROWS, header=HEADER, separator=",", end="\n"):
+    return "".join(separator.join(row) + end for row in [header, *rows] if row is not None)
+
+
+def changed(column, change):
+    return [[change(cell) if at == column else cell for at, cell in enumerate(row)] for row in ROWS]
+
+
+def zipped(members):
+    stream = io.BytesIO()
+    with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return stream.getvalue()
+
+
+def workbook(**sheets):
+    stream = io.BytesIO()
+    with xlsxwriter.Workbook(stream, {"strings_to_numbers": True}) as book:
+        for name, rows in sheets.items():
+            sheet = book.add_worksheet(name)
+            for at, row in enumerate(rows):
+                sheet.write_row(at, 0, row)
+    return stream.getvalue()
+
+
+def parquet():
+    stream = io.BytesIO()
+    pl.read_csv(text().encode(), schema_overrides={"rate": pl.Float32}).write_parquet(stream)
+    return stream.getvalue()
+
+
+SAME_AS_CLEAN = {
+    "semicolons": text(separator=";"),
+    "tabs": text(separator="\t"),
+    "pipes": text(separator="|"),
+    "runs of blanks": text([["", *row, ""] for row in ROWS], separator="   "),
+    "comma and space": text(separator=", "),
+    "comma, space and quotes": text(changed(0, '"{}"'.format), separator=", "),
+    "CRLF": text(end="\r\n"),
+    "CR": text(end="\r"),
+    "no final newline": text().rstrip(),
+    "byte-order mark": text().encode("utf-8-sig"),
+    "UTF-16": text(separator="\t", end="\r\n").encode("utf-16"),
+    "Windows": text().encode("cp1252"),
+    "title": "Loans, first quarter\n\n" + text(),
+    "padded title": "Loans,,,\nExported,2024-01-31,,\n,,,\n" + text(),
+    "Excel's hint": "sep=;\n" + text(separator=";"),
+    "two headers": "X1,X2,X3,Y\n" + text(),
+    "units": text([["", "(USD)", "(%)", ""], *ROWS]),
+    "totals": text([*ROWS, ["Total", "137490", "", "40"]]) + "\n\nTotal amount funded: 137490\n",
+    "empty rows": text([*ROWS[:9], [], [""] * 4, ["  "], *ROWS[9:], [""] * 4]),
+    "empty columns": text([["", *row, ""] for row in ROWS], ["", *HEADER, ""]),
+    "repeated header": text([*ROWS[:30], HEADER, *ROWS[30:]]),
+    "padded names": text(header=[" Sex ", "INCOME", "rate ", "Status"]),
+    "duplicate names": text([[*row, "x"] for row in ROWS], [*HEADER, "sex"]),
+    "R's row names": text([[f'"{at + 1}"', *row] for at, row in enumerate(ROWS)], separator=" "),
+    "decimal commas": text(changed(2, lambda cell: cell.replace(".", ",")), separator=";"),
+    "dollars": text(changed(1, lambda cell: f'"${int(cell):,}"')),
+    "percent": text(changed(2, "{}%".format)),
+    "codes with a point": text(changed(3, "{}.0".format)),
+    "spellings": text()
+    .replace("Male", "MALE", 3)
+    .replace("Male", "male ", 3)
+    .replace("é", "e\u0301", 2),
+    "gzip": gzip.compress(text().encode()),
+    "zip": zipped({"loans.csv": text(), "__MACOSX/._loans.csv": "x", "README.txt": "About " * 900}),
+    "xlsx": workbook(About=[["Notes"]], Loans=[["Loans"], [], HEADER, *ROWS, ["Total", "1"]]),
+    "zipped xlsx": zipped({"loans.xlsx": workbook(Loans=[HEADER, *ROWS])}),
+    "Parquet": parquet(),
+}
+
+
+@pytest.mark.parametrize("form", SAME_AS_CLEAN)
+def test_the_same_as_a_clean_file(fairlend, write, form):
+    file = write(SAME_AS_CLEAN[form], "loans [1].dat")
+    assert fairlend.counts(file, ROLES) == COUNTS
+    assert fairlend.audit(file, ROLES)["excluded"] == {}
+    table = open_table(file)
+    for at in 1, 2:
+        assert table.column(HEADER[at]).numbers().values.tolist() == [
+            float(row[at]) for row in ROWS
+        ]
+
+
+def test_a_file_with_no_header_gets_numbered_columns(fairlend, write):
+    options = "--protected column_1 --outcome column_4 --favorable 1"
+    assert fairlend.counts(write(text(header=None)), options) == COUNTS
+
+
+def test_an_accent_far_down_a_windows_file(fairlend, write):
+    file = write(text([ROWS[0]] * 60_000 + [ROWS[1]] * 40), encoding="cp1252")
+    assert fairlend.counts(file, ROLES)["Fémale"] == (40, 40)
+
+
+def test_none_is_a_category_and_na_can_be_made_one(fairlend, write):
+    file = write("sex,status / None,1 / None,0 / NA,1 / n/a,0 / ?,1 / Male,0")
+    assert fairlend.counts(file, ROLES) == {"Male": (0, 1), "None": (1, 2)}
+    assert fairlend.counts(file, f"{ROLES} --not-missing NA --missing none") == {
+        "Male": (0, 1),
+        "NA": (1, 1),
+    }
+
+
+@pytest.mark.parametrize("values", [5, 5000])
+def test_a_stray_text_far_down_is_reported_and_retypes_nothing(write, values):
+    rows = [["Male", str(at % values), "1", "1"] for at in range(20_000)]
+    rows[-2][1] = "see note"
+    feature = open_table(write(text(rows))).column("income").as_feature()
+    assert np.flatnonzero(np.isnan(feature.values)).tolist() == [19_998]
+    assert '1 of its rows ("see note")' in feature.notes[0]
+
+
+def test_a_stray_text_among_outcome_codes_is_not_a_denial(fairlend, write):
+    result = fairlend.audit(write(text([*ROWS, ["Male", "1", "1", "pending"]])), ROLES)
+    assert (result["Male"]["n"], result["excluded"]) == (30, {"outcome is pending": 1})
+
+
+@pytest.mark.parametrize(("mark", "approved"), [(".", 0), (",", 2)])
+def test_an_unclear_decimal_mark_is_asked_about(fairlend, write, mark, approved):
+    file, options = (
+        write("g;s / A;1.234 / A;2.500 / B;700"),
+        "--protected g --score s --threshold 1000",
+    )
+    assert '"1.234" could hold a decimal mark' in fairlend.refusal("audit", file, options)
+    assert fairlend.counts(file, f"{options} --decimal {mark}")["A"] == (approved, 2)
+
+
+def test_several_sheets_are_asked_about(fairlend, write):
+    file = write(workbook(First=[HEADER, *ROWS[:40]], Second=[HEADER, *ROWS]), "loans.xlsx")
+    assert '"First", "Second"' in fairlend.refusal("audit", file, ROLES)
+    assert fairlend.counts(file, f"{ROLES} --sheet Second") == COUNTS
+
+
+def test_each_choice_can_be_overridden(fairlend, write):
+    file = write("1:2 / 2019:2020 / 0:0 / 男:1 / 女:0 / Total:1 / ", encoding="shift-jis")
+    options = "--encoding shift-jis --separator : --header-row 2 --first-row 4 --keep-totals"
+    counts = fairlend.counts(file, f"{options} --protected 2019 --outcome 2020 --favorable 1")
+    assert counts == {"男": (1, 1), "女": (0, 1), "Total": (1, 1)}
+
+
+def test_a_folder_is_stacked_by_column_name(fairlend, write, tmp_path):
+    write(text(ROWS[:20]), "2022.csv")
+    write(
+        text([row[::-1] for row in ROWS[20:]], [name.upper() for name in HEADER[::-1]], ";"),
+        "2023.csv",
+    )
+    write("About these files", "README.txt")
+    assert fairlend.counts(tmp_path, ROLES) == COUNTS
+    assert fairlend.audit(tmp_path, f"{ROLES} --where source_file=2022.csv")["rows"] == 20
+    write("a,b / 1,2", "other.csv")
+    assert "differ in their columns" in fairlend.refusal("audit", tmp_path, ROLES)
+
+
+@pytest.mark.parametrize("name", ["^s.*$", "a b", "len", "overflow", "<b>x</b>"])
+def test_any_column_name_is_just_a_name(fairlend, write, name):
+    file = write(text(header=[name, *HEADER[1:]]))
+    assert fairlend.counts(file, "--outcome status --favorable 1 --protected", name) == COUNTS
+
+
+LONG = ROWS * 200
+REFUSED = {
+    "is empty": b"",
+    "no rows to read": b"\n\n \n",
+    "no data rows": text([]),
+    "binary": b"\x7fELF" + bytes(range(256)) * 20,
+    "not a table. Use": b"%PDF-1.7\n" + bytes(range(256)),
+    "JSON, XML or a web page": "<!DOCTYPE html><p>Sign in, please</p>",
+    "only one column": "Dear committee:\nPlease\nsee\nattached.\n",
+    "damaged or truncated. Download": gzip.compress(text(LONG).encode())[:-90],
+    "compressed file is damaged": zipped({"a.csv": text()})[:-40],
+    "Parquet file is damaged": parquet()[:-30],
+    "workbook is damaged": b"\xd0\xcf\x11\xe0" + bytes(900),
+    "last line has 2 of 4": text()[:-9],
+    "Line 12,002 has 5 fields": text([*LONG, ["Male", "1,200", "1.5", "1"], *ROWS]),
+    "Line 12,002 has 3 fields": text([*LONG, ["Male", "", "1.5", "1"], *ROWS], separator=" "),
+    "opens on line 12,002": text([*LONG, ['"Male', "1", "1.5", "1"], *ROWS]),
+    "unpacks to more than": gzip.compress(bytes(2**27)),
+    "limit is 2,000": text([["1"] * 2001] * 2, [f"c{at}" for at in range(2001)]),
+    "archive holds no table": zipped({"notes.pdf": "x"}),
+}
+
+
+@pytest.mark.parametrize("cause", REFUSED)
+def test_a_bad_file_gets_a_message_that_names_the_cause(fairlend, write, cause):
+    assert cause in fairlend.refusal("audit", write(REFUSED[cause]), ROLES)
+
+
+def test_too_many_groups_are_refused(fairlend, write):
+    message = fairlend.refusal(
+        "audit", write(text()), "--protected income --outcome status --favorable 1"
+    )
+    assert f"60 groups, and the limit is {limits.GROUPS}" in message
+
+
+@given(st.integers(-(10**11), 10**11), st.sampled_from([",.", ".,", " ,", "'.", "\u00a0,"]))
+def test_any_number_reads_back_in_any_style(cents, marks):
+    written = f"{cents / 100:,.2f}".translate(str.maketrans(",.", marks))
+    assert parse_numbers([written, f"{written} €"], marks[1]).to_list() == [cents / 100] * 2
+
+
+@given(st.sampled_from(sorted(SAME_AS_CLEAN)), st.integers(0, 10**6), st.integers(1, 12))
+def test_a_damaged_file_gives_a_table_or_a_message(write, form, seed, edits):
+    content, rng = SAME_AS_CLEAN[form], np.random.default_rng(seed)
+    content = bytearray(content.encode() if isinstance(content, str) else content)
+    for _ in range(edits):
+        at = rng.integers(len(content))
+        content[at : at + rng.integers(3)] = bytes(
+            rng.choice(list(b'\0\n\r",; \xff\xe9x1'), rng.integers(3)).tolist()
+        )
+    try:
+        table = open_table(write(bytes(content)))
+        assert len({len(table.column(name).categories().codes) for name in table.names}) == 1
+    except InputError as error:
+        assert str(error).endswith(".")
