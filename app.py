@@ -10,6 +10,13 @@ ROOT = Path(__file__).parent
 PAGES = {
     "explore": ("Explore", "tune"),
     "data": ("Data", "database"),
+    "audit": ("Audit", "fact_check"),
+    "compare": ("Compare fixes", "compare_arrows"),
+    "stakeholders": ("Stakeholders", "groups"),
+    "calibration": ("Calibration", "balance"),
+    "individuals": ("Individuals", "person_search"),
+    "lessons": ("Lessons", "school"),
+    "report": ("Report", "description"),
 }
 
 

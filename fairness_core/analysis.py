@@ -1,18 +1,21 @@
 """A scenario applied to a table: the rule in force, its results, and the frontier around it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from fairness_core.arrays import Bools, defined
-from fairness_core.auditing import Audit
+from fairness_core.auditing import Audit, audit_cohort
 from fairness_core.data.examples import starts_at_half
+from fairness_core.data.samples import Sample
 from fairness_core.data.table import Table
 from fairness_core.measure.confusion import ACCURACY, Confusion
-from fairness_core.measure.counts import Counts, Rule, fixed_rule
+from fairness_core.measure.counts import Counts, Rule, approval_chances, fixed_rule
+from fairness_core.measure.disparity import group_table
 from fairness_core.mitigate.rules import RuleSearch
-from fairness_core.scenario import Criterion, GroupRule, Policy, Scenario, Step
+from fairness_core.scenario import Criterion, GroupRule, Policy, Scenario, Screening, Step
 from fairness_core.scorers import TEST, TRAIN, Scorer
 from fairness_core.study import Study
 from fairness_core.work import remembered, report
@@ -32,6 +35,11 @@ class Analysis:
 
     def but(self, **changes: object) -> "Analysis":
         return Analysis(self.table, self.scenario.but(**changes))
+
+    def unmitigated(self) -> "Analysis":
+        """The same data and kind of model with no fix: the baseline for every comparison."""
+        model = self.scenario.model.but(reweigh=False, dropped=())
+        return self.but(model=model, penalty=0, policy=Policy())
 
     @property
     def scorer(self) -> Scorer:
@@ -105,11 +113,24 @@ class Analysis:
         return self.counts(penalty).decide(self.rule(penalty))
 
     def group_table(self) -> pd.DataFrame:
-        return self.audit().table()
+        cohort, band = self.cohort, self.scenario.screening
+        return group_table(self.result(), cohort.groups, cohort.reference, self.compared, band)
 
-    def audit(self) -> Audit:
-        """The decisions in force, on the rows that they are judged on."""
-        return Audit(self.cohort, self.result(), self.scenario.screening, self.compared, True)
+    @property
+    def judged(self) -> Sample:
+        return self.study.samples()[TRAIN if self.scenario.show_training else TEST]
+
+    def audit_of_outcomes(self) -> Audit:
+        """The recorded outcomes, on every row that has one."""
+        roles = self.scenario.roles.but(decision=None, score=None)
+        return _audit_on_record(self.but(roles=roles).study, self.scenario.screening)
+
+    def audit_of_decisions(self) -> Audit:
+        """The decisions in force: a column's on every row, and a model's on the judged rows."""
+        if self.scenario.roles.decision:
+            return _audit_on_record(self.study, self.scenario.screening)
+        rows = None if self.scenario.roles.score else self.judged
+        return _audit_under(self.scorer, self.penalty, self.rule(), rows, self.scenario.screening)
 
     def summary(self, results: Confusion) -> pd.DataFrame:
         """The headline numbers of one or more rules, a row each."""
@@ -176,3 +197,22 @@ def _preset_rule(scorer: Scorer, penalty: float, policy: Policy, shared: float) 
     if policy.preset == "accurate":
         return search.best("demographic-parity", [1.0], ACCURACY)[0]
     return search.best("equal-opportunity", [PRESET_GAP], ACCURACY)[0]
+
+
+@remembered(size=2)
+def _audit_on_record(study: Study, screening: Screening) -> Audit:
+    return audit_cohort(study.cohort, screening)
+
+
+@remembered(size=2)
+def _audit_under(
+    scorer: Scorer, penalty: float, rule: Rule, rows: Sample | None, screening: Screening
+) -> Audit:
+    cohort, compared = scorer.study.cohort, None
+    if rows is not None:
+        scores = scorer.score_rows(penalty, rows.rows)
+        cohort = replace(cohort.subset(rows.rows, rows.weight), score=scores)
+        compared = scorer.study.compared
+    assert cohort.score is not None
+    chances = approval_chances(rule, cohort.group, cohort.score, cohort.lower_is_better)
+    return Audit(cohort, chances, screening, large_in_training=compared)

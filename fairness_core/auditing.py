@@ -1,16 +1,16 @@
-"""An audit of recorded outcomes, decisions or scores. It uses every row and fits nothing."""
+"""An audit: each applicant's outcome or decision, compared across the groups."""
 
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from fairness_core.arrays import Bools
+from fairness_core.arrays import Bools, Floats
 from fairness_core.data.cohort import FAVORABLE, Cohort, build_cohort
 from fairness_core.data.table import Table
 from fairness_core.errors import InputError
 from fairness_core.measure.confusion import Confusion
-from fairness_core.measure.disparity import group_table
+from fairness_core.measure.disparity import FLAGGED, NOT_FLAGGED, findings, group_table
 from fairness_core.scenario import Roles, Screening
 from fairness_core.work import remembered
 
@@ -20,33 +20,38 @@ _NEED_DECISIONS = ["tpr", "fpr", "precision", "accuracy"]
 @dataclass(frozen=True, eq=False)
 class Audit:
     cohort: Cohort
-    result: Confusion  # of outcomes alone, "approved" means favorable
+    approved: Bools | Floats  # by row; of outcomes alone, "approved" means favorable
     screening: Screening
-    compared: Bools
-    of_decisions: bool
+    of_decisions: bool = True
+    large_in_training: Bools | None = None  # where something was fitted, size is judged there
 
-    @classmethod
-    def of_cohort(cls, cohort: Cohort, threshold: float | None, screening: Screening) -> "Audit":
-        if cohort.score is None or threshold is None:
-            approved = cohort.outcome == FAVORABLE
-        else:
-            approved = (np.less_equal if cohort.lower_is_better else np.greater_equal)(
-                cohort.score, threshold
-            )
-        result = Confusion.of_decisions(cohort, approved)
-        compared = result.size >= screening.min_group_size
-        return cls(cohort, result, screening, compared, of_decisions=threshold is not None)
+    @remembered()
+    def result(self) -> Confusion:
+        return Confusion.of_decisions(self.cohort, self.approved)
+
+    @property
+    def compared(self) -> Bools:
+        if self.large_in_training is not None:
+            return self.large_in_training
+        return self.result().size >= self.screening.min_group_size
 
     @remembered()
     def table(self) -> pd.DataFrame:
-        """One row for each group; see docs/api.md for the columns."""
-        cohort = self.cohort
-        table = group_table(
-            self.result, cohort.groups, cohort.reference, self.compared, self.screening
-        )
-        return (
-            table if self.of_decisions else table.assign(**dict.fromkeys(_NEED_DECISIONS, np.nan))
-        )
+        """One row for each group; docs/api.md lists the columns."""
+        groups, reference = self.cohort.groups, self.cohort.reference
+        table = group_table(self.result(), groups, reference, self.compared, self.screening)
+        return table.assign(**dict.fromkeys([] if self.of_decisions else _NEED_DECISIONS, np.nan))
+
+    def flags_under_other_references(self) -> list[tuple[int, int, float, str]]:
+        """(reference, group, DI, finding) wherever another reference would change a flag."""
+        result, compared = self.result(), self.compared
+        now = findings(result, self.cohort.reference, compared, self.screening)
+        return [
+            (other, group, float(result.disparate_impact(other)[group]), finding)
+            for other in np.flatnonzero(compared).tolist()
+            for group, finding in enumerate(findings(result, other, compared, self.screening))
+            if {finding, now[group]} == {FLAGGED, NOT_FLAGGED}
+        ]
 
 
 def audit(
@@ -56,7 +61,7 @@ def audit(
     threshold: float | None = None,
     screening: Screening | None = None,
 ) -> Audit:
-    """Compare the groups' approval rates or, with no decision or score, their outcomes."""
+    """Audit what is on record: decisions, scores, or else outcomes. It uses every row."""
     if (threshold is None) == (roles.score is not None):
         raise InputError(
             "An audit of a score needs the threshold that approves (--threshold)."
@@ -64,4 +69,11 @@ def audit(
             else "A threshold applies only to a score. Name the score column (--score)."
         )
     cohort = build_cohort(table.collapsed(roles.columns), roles)
-    return Audit.of_cohort(cohort, 1.0 if roles.decision else threshold, screening or Screening())
+    return audit_cohort(cohort, screening or Screening(), threshold)
+
+
+def audit_cohort(cohort: Cohort, screening: Screening, threshold: float | None = None) -> Audit:
+    if cohort.score is None:
+        return Audit(cohort, cohort.outcome == FAVORABLE, screening, of_decisions=False)
+    passes = np.less_equal if cohort.lower_is_better else np.greater_equal
+    return Audit(cohort, passes(cohort.score, 1 if threshold is None else threshold), screening)

@@ -7,6 +7,7 @@ cannot do so raises `VERSION` and adds a migration to `Scenario.from_json`.
 import base64
 import json
 import zlib
+from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
@@ -44,6 +45,24 @@ class Choice(BaseModel):
     def but(self, **changes: Any) -> Self:
         """A validated copy with some fields changed."""
         return type(self)(**{**dict(self), **changes})
+
+    def merged(self, changes: Mapping[str, Any]) -> Self:
+        """Like `but`, except that a dict changes only the fields it names in a nested choice."""
+        own = dict(self)
+        return self.but(
+            **{
+                name: own[name].merged(change)
+                if isinstance(change, Mapping) and isinstance(own.get(name), Choice)
+                else change
+                for name, change in changes.items()
+            }
+        )
+
+    def with_setting(self, path: str, value: Any) -> Self:
+        """A copy with one setting, such as "model.criterion", changed."""
+        for name in reversed(path.split(".")):
+            value = {name: value}
+        return self.merged(value)
 
 
 def _describe(error: ValidationError) -> str:
@@ -248,6 +267,53 @@ class Payoffs(Choice):
     loss: Payoff = 2000.0
 
 
+class Stakes(Choice):
+    """What a decision means to an applicant, in the lender's currency, and the regulator's rule."""
+
+    approval: Payoff = 1000.0
+    default: Payoff = 1500.0
+    wrongful_denial: Payoff = 500.0
+    rule: Literal["min-di", "max-gap"] = "min-di"
+    min_di: Share = 0.8
+    max_gap: Share = 0.1
+
+
+class AuditChoices(Choice):
+    """What the audit looks at. None leaves the choice to the data."""
+
+    of_decisions: bool | None = None
+    attributes: Annotated[tuple[Attribute, ...], Field(max_length=8)] | None = None
+    outcomes: Annotated[tuple[Outcome, ...], Field(max_length=5)] | None = None
+    price: str | None = None
+    crossed_with: str | None = None
+    segment: str | None = None
+    controls: tuple[str, ...] = ()
+
+
+class Target(Choice):
+    """What the fixes are compared on."""
+
+    max_gap: Share = 0.05
+    for_profit: bool = False
+
+
+class Likeness(Choice):
+    """What the Individuals page takes to be similar, and to be legitimate."""
+
+    similar_in: tuple[str, ...] | None = None  # None: every feature
+    lipschitz: Share = 0.1
+    legitimate: tuple[str, ...] = ("credit_score",)
+
+
+class Toy(Choice):
+    """The two made-up groups on which the impossibility theorem can be tried by hand."""
+
+    base_rate_a: Annotated[float, Field(ge=0.05, le=0.95)] = 0.7
+    base_rate_b: Annotated[float, Field(ge=0.05, le=0.95)] = 0.4
+    auc: Annotated[float, Field(ge=0.55, le=1)] = 0.85
+    shift: Annotated[float, Field(ge=-6, le=6)] = 0.0  # added to the log-odds of B's scores
+
+
 class Scenario(Choice):
     version: Literal[1] = 1
     source: Annotated[Source, Field(discriminator="kind")] = Simulation()
@@ -261,6 +327,11 @@ class Scenario(Choice):
     policy: Policy = Policy()
     screening: Screening = Screening()
     payoffs: Payoffs = Payoffs()
+    stakes: Stakes = Stakes()
+    audit: AuditChoices = AuditChoices()
+    target: Target = Target()
+    individuals: Likeness = Likeness()
+    toy: Toy = Toy()
     show_training: bool = False
 
     @classmethod
@@ -274,6 +345,11 @@ class Scenario(Choice):
                 f"up to {VERSION}). Upgrade to open it."
             )
         return cls(**fields)
+
+    def on_data(self, *names: str) -> Self:
+        """Only the data, roles, split and screening, and the named settings: a key for a cache."""
+        kept = ("source", "roles", "split", "screening", "show_training", *names)
+        return type(self)(**{name: getattr(self, name) for name in kept})
 
     def to_link(self) -> str:
         """Every setting, defaults included, so that a link outlives a change of default."""

@@ -1,17 +1,18 @@
 """Where scores come from: a recorded column, or a model trained on a study's features."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from fairness_core.arrays import Floats
+from fairness_core.arrays import Floats, Ints
 from fairness_core.data.cohort import FAVORABLE, UNFAVORABLE
-from fairness_core.data.columns import Categories, Feature
+from fairness_core.data.columns import Feature
 from fairness_core.data.samples import Sample
 from fairness_core.errors import InputError
 from fairness_core.measure.counts import Counts
-from fairness_core.mitigate.features import Block, Encoding
+from fairness_core.mitigate.boosting import Trees
+from fairness_core.mitigate.features import BLOCK_ROWS, Block, Encoding
 from fairness_core.mitigate.logistic import Fit, PenaltyPath
 from fairness_core.mitigate.objective import Objective, probabilities
 from fairness_core.mitigate.reweighing import cell_weights
@@ -39,11 +40,17 @@ class Scorer(ABC):
     def of(study: Study, model: Model) -> "Scorer":
         if study.cohort.score is not None:
             return study.scorers.get(None, lambda: RecordedScorer(study))
+        if model.kind == "boosted":  # it has no penalty or ridge, so they make no new model
+            model = Model(kind="boosted", reweigh=model.reweigh, dropped=model.dropped)
+            return study.scorers.get(model, lambda: BoostedScorer(study, model))
         return study.scorers.get(model, lambda: LogisticScorer(study, model))
 
     @abstractmethod
+    def score_rows(self, penalty: float, rows: Ints) -> Floats:
+        """A new array with a score for each of these rows of the cohort."""
+
     def scores(self, penalty: float, part: int) -> Floats:
-        """A new array with a score for each row of `samples[part]`."""
+        return self.score_rows(penalty, self.samples[part].rows)
 
     def stops(self) -> list[float]:
         return [0.0]
@@ -70,9 +77,9 @@ class Scorer(ABC):
 
 
 class RecordedScorer(Scorer):
-    def scores(self, penalty: float, part: int) -> Floats:
+    def score_rows(self, penalty: float, rows: Ints) -> Floats:
         assert self.study.cohort.score is not None
-        return self.study.cohort.score.take(self.samples[part].rows)
+        return self.study.cohort.score.take(rows)
 
 
 class TrainedScorer(Scorer):
@@ -85,9 +92,34 @@ class TrainedScorer(Scorer):
             raise InputError("Every feature has been dropped. Put at least one back.")
         study.require_both_outcomes()
         self.reweighing = cell_weights(self.samples[TRAIN].sizes) if model.reweigh else None
-        categories = [feature for feature in self.features if isinstance(feature, Categories)]
-        if len(categories) == len(self.features):  # then few rows differ, however many there are
-            self.samples = _for_both(self.samples, lambda sample: sample.merged(categories))
+        self.samples = _for_both(self.samples, lambda sample: sample.merged(self.features))
+
+    @abstractmethod
+    def margins(self, penalty: float, features: Sequence[Feature], rows: Ints) -> Floats:
+        """The log-odds for these rows of any applicants, described like `self.features`."""
+
+    def predict(self, penalty: float, features: Sequence[Feature], rows: Ints) -> Floats:
+        pieces = np.array_split(rows, -(-len(rows) // BLOCK_ROWS))
+        margins = np.concatenate([self.margins(penalty, features, piece) for piece in pieces])
+        return probabilities(margins).round(_SCORE_DECIMALS)
+
+    def score_rows(self, penalty: float, rows: Ints) -> Floats:
+        return self.predict(penalty, self.features, rows)
+
+
+class BoostedScorer(TrainedScorer):
+    def __init__(self, study: Study, model: Model) -> None:
+        super().__init__(study, model)
+        report("Training the boosted model", 0.2)
+        train = study.samples()[TRAIN]
+        weight = np.ones(len(train.rows)) if train.weight is None else train.weight
+        if self.reweighing is not None:
+            weight = weight * self.reweighing.ravel()[train.cell]
+        outcome = study.cohort.outcome[train.rows]
+        self._trees = Trees(self.features, train.rows, outcome == FAVORABLE, weight)
+
+    def margins(self, penalty: float, features: Sequence[Feature], rows: Ints) -> Floats:
+        return self._trees.margins(features, rows)
 
 
 class LogisticScorer(TrainedScorer):
@@ -115,6 +147,10 @@ class LogisticScorer(TrainedScorer):
 
     def fit(self, penalty: float) -> Fit:
         return self._path.fit(penalty)
+
+    def margins(self, penalty: float, features: Sequence[Feature], rows: Ints) -> Floats:
+        block = Block(0, slice(None), *self.encoding.encode(features, rows), None)
+        return block.margins(self.fit(penalty).point.coefficients)
 
     def scores(self, penalty: float, part: int) -> Floats:
         coefficients = self.fit(penalty).point.coefficients

@@ -25,7 +25,7 @@ class Study:
         self.table, self.roles, self.split = table, roles, split
         self.min_group_size = min_group_size
         self.cohort: Cohort = build_cohort(table, roles)
-        self.scorers = Memo(memo_size(len(self.cohort.group)))
+        self.scorers = Memo(1 + memo_size(len(self.cohort.group)))
 
     @staticmethod
     def of(table: Table, roles: Roles, split: Split, min_group_size: int) -> "Study":
@@ -75,20 +75,32 @@ class Study:
             return list(dict.fromkeys(map(self.table.resolve, self.roles.features)))
         return [verdict.column for verdict in self.verdicts() if verdict.usable]
 
-    @remembered()
-    def features(self) -> list[Feature]:
+    def require_rows(self) -> None:
         if self.table.origin.two_way_counts:
             raise InputError(
                 "These are published two-way counts, which do not say how one borrower's values "
-                "go together, so no model can be trained on them. Download the 2008 National "
-                "File A from FHFA's Public Use Database and open fnma_sf2008a_loans.txt."
+                "go together, so they support the audit's group tables and no model. Download the "
+                "2008 National File A from FHFA's Public Use Database, and open "
+                "fnma_sf2008a_loans.txt on the Data page."
             )
+
+    @remembered()
+    def features(self) -> list[Feature]:
+        self.require_rows()
         if not self.feature_names:
             raise InputError(
                 "No column is left to train a model on. Choose features (--features), or a score "
                 "or decision column."
             )
         return load_features(self.table, self.roles, self.cohort, self.feature_names)
+
+    def require_scores(self) -> None:
+        if self.roles.decision:
+            raise InputError(
+                "A recorded decision has no score or threshold to work with. The Audit page "
+                "covers it. For this page, choose a score or train a model on the Data page."
+            )
+        self.require_rows()
 
     def require_both_outcomes(self) -> None:
         sizes = self.samples()[0].sizes.sum(axis=0)

@@ -50,7 +50,7 @@ OUTCOME_WORDS: dict[OutcomeKind, OutcomeWords] = {
 
 PAST_DECISION_CAUTION = (
     "The outcome is a past decision, so accuracy, TPR and FPR measure agreement with the lender, "
-    "not creditworthiness."
+    "not creditworthiness, and profit treats the lender's denials as defaults."
 )
 PER_GROUP_CAUTION = (
     "Thresholds by group use the protected attribute in the decision itself, which US credit "
@@ -79,8 +79,9 @@ def number(value: float, spec: str = ".3f") -> str:
     """
     if value is None or math.isnan(value):
         return UNDEFINED
-    sign, rest = (spec[0], spec[1:]) if spec.startswith("+") else ("", spec)
-    return format(value, f"{sign}z{rest}")
+    unsigned = format(value, f"z{spec.removeprefix('+')}")
+    is_gain = spec.startswith("+") and value > 0 and unsigned.strip("0.,%")
+    return f"+{unsigned}" if is_gain else unsigned
 
 
 def p_value(value: float) -> str:
@@ -105,6 +106,14 @@ def how_it_was_read(table: Table) -> str:
     return ", ".join(facts)
 
 
+def words_for(scenario: Scenario) -> OutcomeWords:
+    return OUTCOME_WORDS[scenario.roles.outcome.kind if scenario.roles.outcome else "other"]
+
+
+def decision(chance: float) -> str:
+    return {0.0: "denied", 1.0: "approved"}.get(chance, f"approved with a chance of {chance:.0%}")
+
+
 def capitalized(text: str) -> str:
     return text[:1].upper() + text[1:]
 
@@ -117,7 +126,7 @@ def fit_remark(flat: bool, converged: bool) -> str:
     return ""
 
 
-def judged_on(scenario: Scenario, applicants: float, chance_gap: float) -> str:
+def judged_on(scenario: Scenario, applicants: float, chance_gap: float = math.nan) -> str:
     """Which rows the numbers describe, and how large a gap chance alone would give on them."""
     if scenario.split.test_size == 0:
         rows = f"Fitted and judged on all {applicants:,.0f} applicants."

@@ -4,9 +4,8 @@ import streamlit as st
 
 from fairness_core.errors import InputError
 from fairness_core.scenario import File
-from fairness_core.tables.data import columns_display, sizes_display
-from pages.common import draft, sources, state, text, widgets
-from pages.forms import reading, roles, source
+from pages.common import draft, sources, state, text
+from pages.forms import cohort, reading, roles, source
 
 st.title("Which loans, and whose?", anchor=False)
 problem = draft.settle()
@@ -30,32 +29,13 @@ with st.container():
     ):
         reading.review(chosen, table, problem)
 
-if table is None or draft.roles() is None:
-    st.stop()
-
-analysis = None if problem else state.analysis()
-choices, results = st.columns(2, gap="large")
-with choices:
-    roles.choose(table, analysis)
-with results:
+if table and draft.roles():
+    analysis = None if problem else state.analysis()
+    choices, results = st.columns(2, gap="large")
+    with choices:
+        roles.choose(table, analysis)
     if analysis:
-        st.header("Who is in", anchor=False)
-        widgets.table(sizes_display(analysis))
-        widgets.data_notes(analysis)
-        for note in analysis.study.notes():
-            text.notice(note, "warning")
-        st.page_link(
-            "pages/explore.py", label="Explore the trade-off", icon=":material/arrow_forward:"
-        )
-        if analysis.study.trains_a_model:
-            left_out = columns_display(analysis)
-            if len(left_out.frame):
-                st.header("Columns to know about", anchor=False)
-                st.caption("Any column that is left out can be put back in the list of features.")
-                with st.container(
-                    height=330 if len(left_out.frame) > 8 else "content", border=False
-                ):
-                    widgets.table(left_out)
-
-st.header("First rows", anchor=False)
-st.dataframe(table.sample().head(100), height=250, placeholder="", alt="The first rows of the data")
+        with results:
+            cohort.describe(analysis)
+    st.header("First rows", anchor=False)
+    st.dataframe(table.sample().head(100), height=250, placeholder="", alt="The first rows")

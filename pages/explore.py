@@ -2,8 +2,6 @@
 
 import streamlit as st
 
-from fairness_core import wording
-from fairness_core.auditing import Audit
 from fairness_core.errors import listed
 from fairness_core.tables.results import groups_display
 from pages.common import live_panel, state, text, widgets
@@ -23,11 +21,10 @@ if scenario.roles.decision:
         "A recorded decision has no threshold to move. Here is how it treats each group. To "
         "explore trade-offs, choose a score or train a model on the Data page."
     )
-    widgets.table(groups_display(Audit.of_cohort(analysis.cohort, 1.0, scenario.screening)))
+    widgets.table(groups_display(analysis.audit_of_decisions()))
 else:
     live_panel.show(analysis)
     if unseen := analysis.groups_without_a_rule():
         text.notice(f"No threshold was set for {listed(unseen)}, so the shared one applies.")
-    if (outcome := scenario.roles.outcome) and outcome.kind == "decision":
-        text.aside(wording.PAST_DECISION_CAUTION)
-widgets.data_notes(analysis)
+    widgets.outcome_caution(scenario)
+widgets.data_notes(analysis.table, analysis.cohort)

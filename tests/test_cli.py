@@ -41,7 +41,7 @@ def test_the_audit_reads_as_a_table(fairlend, write):
     status, out, _ = fairlend.run("audit", file, f"{ROLES} --min-group-size 1")
     assert status == 0
     assert "Left out, no group: 1" in out
-    assert "P?[2J  2          1  50.0%  0.750 (" in out
+    assert "P?[2J  2          1  50.0%  0.7500 (" in out
 
 
 @pytest.mark.parametrize("criterion", ["demographic-parity", "equal-opportunity", "equalized-odds"])

@@ -12,6 +12,8 @@ COLORS = (
     *("#D55E00", "#8C8C8C", "#B8A800", "#8A6FD1"),
 )
 SYMBOLS = ("circle", "square", "diamond", "triangle-up", "triangle-down", "cross", "pentagon")
+# For an outcome's categories, which must not be mistaken for groups.
+CATEGORY_COLORS = ("#2F4B7C", "#6C8EBF", "#B7C9E2", "#D9B99B", "#A9714B", "#6B4226", "#999", "#CCC")
 NEUTRAL = "#8C8C8C"
 GRID = "rgba(128, 128, 128, 0.18)"
 BAND = "rgba(0, 158, 115, 0.13)"
@@ -39,7 +41,13 @@ def label(text: str, width: int | None = None) -> str:
 
 
 def axis(title: str = "", **settings: Any) -> dict[str, Any]:
-    plain = {"gridcolor": GRID, "zeroline": False, "fixedrange": True, "automargin": True}
+    plain: dict[str, Any] = {
+        "gridcolor": GRID,
+        "zeroline": False,
+        "fixedrange": True,
+        "automargin": True,
+    }
+    plain["tickfont"] = {"size": 13}
     return {**plain, "title": {"text": title, "standoff": 8, "font": {"size": 13}}, **settings}
 
 
@@ -52,7 +60,14 @@ def figure(traces: list[Any], *, x: dict[str, Any], y: dict[str, Any], **layout:
         "plot_bgcolor": "rgba(0, 0, 0, 0)",
         "font": {"size": 13},
         "hovermode": "closest",
-        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "traceorder": "normal"},
+        "legend": {
+            "orientation": "h",
+            "x": 0,
+            "y": 1,
+            "yanchor": "bottom",
+            "traceorder": "normal",
+            "font": {"size": 13},
+        },
     }
     return go.Figure(traces, {**plain, "xaxis": x, "yaxis": y, **layout})
 
@@ -62,3 +77,14 @@ def line(x: Any, y: Any, color: str = NEUTRAL, dash: str = "dot", **trace: Any) 
     style = {"color": color, "dash": dash, "width": 1.5}
     quiet = {"hoverinfo": "skip", "showlegend": False}
     return {"type": "scatter", "mode": "lines", "x": x, "y": y, "line": style, **quiet, **trace}
+
+
+def band(low: float, high: float) -> dict[str, Any]:
+    """A shaded range of x."""
+    behind = {"yref": "paper", "y0": 0, "y1": 1, "layer": "below", "line": {"width": 0}}
+    return {"x0": low, "x1": high, "fillcolor": BAND, **behind}
+
+
+def faded(color: str, opacity: float) -> str:
+    red, green, blue = bytes.fromhex(color.removeprefix("#"))
+    return f"rgba({red}, {green}, {blue}, {opacity})"

@@ -2,13 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from fairness_core.arrays import Floats
 from fairness_core.charts import theme
+from fairness_core.charts.audit import heat_figure, rows_axis, rows_height
 from fairness_core.measure.confusion import Confusion
+from fairness_core.scenario import Screening
+from fairness_core.wording import number
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +49,7 @@ def frontier_figure(
     series: Sequence[Series], gap_name: str, accuracy_name: str, floor: float
 ) -> go.Figure:
     """Accuracy against the gap. The axis reaches down to `floor`, what needs no model at all."""
-    traces = [
+    traces: list[dict[str, Any]] = [
         {
             "type": "scatter",
             "mode": "lines+markers",
@@ -65,6 +70,9 @@ def frontier_figure(
         }
         for one in series
     ]
+    for trace, one in zip(traces, series, strict=True):
+        if "gap_low" in one.points:
+            trace |= {"error_x": _error_bars(one, "gap"), "error_y": _error_bars(one, "accuracy")}
     points = pd.concat([one.points for one in series]).dropna(subset=["gap", "accuracy"])
     widest = max(points["gap"].max(), 0.02) if len(points) else 1.0
     best = points["accuracy"].max() if len(points) else 1.0
@@ -75,4 +83,71 @@ def frontier_figure(
         traces,
         x=theme.axis(gap_name, range=[-0.03 * widest, 1.08 * widest], tickformat=".1~%"),
         y=theme.axis(accuracy_name, range=[lowest - pad, best + pad], tickformat=".1~%"),
+    )
+
+
+def _error_bars(series: Series, name: str) -> dict[str, Any]:
+    """Faint along a curve, where they would otherwise hide it."""
+    points = series.points
+    return {
+        "array": (points[f"{name}_high"] - points[name]).tolist(),
+        "arrayminus": (points[name] - points[f"{name}_low"]).tolist(),
+        "color": theme.faded(series.color, 0.13 if len(points) > 3 else 0.8),
+        "thickness": 1,
+        "width": 0,
+    }
+
+
+def pairwise_figure(rates: Floats, titles: Sequence[str]) -> go.Figure:
+    """Each row's rate minus each column's, shaded by the size of the difference."""
+    differences = rates[:, None] - rates[None, :]
+    np.fill_diagonal(differences, np.nan)
+    texts = np.array(
+        [[number(one, "+.3f") * bool(one == one) for one in row] for row in differences]
+    )
+    return heat_figure(pd.DataFrame(np.abs(differences), titles, titles), texts)
+
+
+def stages_figure(stages: pd.DataFrame, band: Screening) -> go.Figure:
+    """Each group's DI at each stage of reweighing."""
+    names = stages["stage"].unique().tolist()
+    traces = [
+        {
+            "mode": "markers+text",
+            "name": theme.label(own["group"].iloc[0]),
+            "x": own["di"].tolist(),
+            "y": [names.index(stage) for stage in own["stage"]],
+            "marker": theme.marker(index, 12),
+            "text": [number(impact) * (stages["index"].nunique() == 1) for impact in own["di"]],
+            "textposition": "top center",
+            "hovertemplate": "%{x:.3f}",
+        }
+        for index, own in stages.groupby("index")
+    ]
+    x = theme.axis("Ratio to the reference (DI), and the band")
+    y = rows_axis(names) | {"showgrid": True}
+    shapes = [theme.band(band.low, band.high)]
+    return theme.figure(
+        traces, x=x, y=y, shapes=shapes, showlegend=True, height=rows_height(len(names), 48)
+    )
+
+
+def rates_figure(result: Confusion, titles: Sequence[str]) -> go.Figure:
+    """Each group's approval rate, TPR and FPR."""
+    traces = [
+        {
+            "type": "bar",
+            "name": theme.label(title),
+            "x": ["Approved", "TPR", "FPR"],
+            "y": [result.rate[at], result.tpr[at], result.fpr[at]],
+            "marker": {"color": theme.color(at)},
+            "texttemplate": "%{y:.0%}",
+            "textposition": "outside",
+            "hoverinfo": "name",
+        }
+        for at, title in enumerate(titles)
+    ]
+    y = theme.axis(range=[0, 1.08], tickformat=".0%")
+    return theme.figure(
+        traces, x=theme.axis(f"Accuracy: {number(float(result.accuracy), '.1%')}"), y=y
     )

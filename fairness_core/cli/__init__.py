@@ -39,12 +39,19 @@ def fairlend() -> None:
     metavar="ADDRESS",
     help="Serve other computers on this address; alone, on all of them. [default: this computer]",
 )
+@click.option(
+    "--lessons",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="A folder of your own lesson files.",
+)
 @click.option("--no-browser", is_flag=True, help="Do not open a browser.")
-def serve(path: Path | None, port: int | None, host: str | None, no_browser: bool) -> None:
+def serve(
+    path: Path | None, port: int | None, host: str | None, lessons: Path | None, no_browser: bool
+) -> None:
     """Open the dashboard, on a file or a folder of files if one is given."""
     from fairness_core.cli.launch import launch
 
-    launch(path, port, host, open_browser=not no_browser)
+    launch(path, lessons, port, host, open_browser=not no_browser)
 
 
 @fairlend.command()

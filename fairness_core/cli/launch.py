@@ -10,11 +10,13 @@ import click
 
 from fairness_core.errors import InputError, quoted
 
-DATA_VARIABLE = "FAIRLEND_DATA"
+DATA_VARIABLE, LESSONS_VARIABLE = "FAIRLEND_DATA", "FAIRLEND_LESSONS"
 _FIRST_PORT = 8501
 
 
-def launch(path: Path | None, port: int | None, host: str | None, open_browser: bool) -> None:
+def launch(
+    path: Path | None, lessons: Path | None, port: int | None, host: str | None, open_browser: bool
+) -> None:
     host = host or "127.0.0.1"
     port = _free_port(host, port)
     flags = {
@@ -32,8 +34,9 @@ def launch(path: Path | None, port: int | None, host: str | None, open_browser: 
         arguments += [f"--server.allowedHosts={name}" for name in [*names, "127.0.0.1"]]
         arguments.append("--logger.hideWelcomeMessage=true")  # it would look up a public address
         click.echo(_sharing_notice(addresses or [socket.gethostname()], port, path))
-    if path:
-        os.environ[DATA_VARIABLE] = str(path.resolve())
+    for variable, given in (DATA_VARIABLE, path), (LESSONS_VARIABLE, lessons):
+        if given:
+            os.environ[variable] = str(given.resolve())
 
     from streamlit.web import cli as streamlit_cli
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -56,6 +56,25 @@ class Cohort:
     def size(self) -> int:
         return len(self.group) if self.weight is None else int(self.weight.sum())
 
+    def subset(self, rows: Ints, weight: Ints | None) -> "Cohort":
+        return replace(
+            self,
+            group=self.group[rows],
+            outcome=self.outcome[rows],
+            weight=weight,
+            score=None if self.score is None else self.score[rows],
+            amount=None if self.amount is None else self.amount[rows],
+            rows=rows if isinstance(self.rows, slice) else self.rows[rows],
+        )
+
+    def tally(self, codes: Ints, levels: int, times: Floats | Bools | None = None) -> Floats:
+        """Applicants, each counted `times`, by level and group. The last level is for code -1."""
+        if self.weight is not None:
+            times = self.weight.astype(float) * (1 if times is None else times)
+        cell = (codes.astype(np.int32) + 1) * len(self.groups) + self.group
+        tally = np.bincount(cell, times, (levels + 1) * len(self.groups)).astype(float)
+        return np.roll(tally.reshape(levels + 1, -1), -1, axis=0)
+
 
 class _Sieve:
     """Leaves rows out, counting each under the first reason that applies to it."""
@@ -84,7 +103,8 @@ class _Sieve:
         self.drop(undecided, f"no {role}")
 
 
-def build_cohort(table: Table, roles: Roles) -> Cohort:
+def build_cohort(table: Table, roles: Roles, keep_unknown: bool = False) -> Cohort:
+    """With `keep_unknown`, rows with no outcome stay even where nothing else can be measured."""
     table.load(roles.columns)
     groups = group_rows(table, roles.protected)
     _refuse_circular_roles(table, roles)
@@ -112,7 +132,7 @@ def build_cohort(table: Table, roles: Roles) -> Cohort:
         numbers = table.column(roles.score.column).require_numbers("A score")
         sieve.notes += numbers.notes
         sieve.drop(np.isnan(score := numbers.values), "no score")
-    else:
+    elif not keep_unknown:
         sieve.drop_undecided("outcome", outcome, values)
 
     if not sieve.kept.any():
@@ -121,7 +141,7 @@ def build_cohort(table: Table, roles: Roles) -> Cohort:
             f"No rows are left ({reasons or 'all empty'}). Check the roles and filters."
         )
     rows = slice(None) if sieve.kept.all() else np.flatnonzero(sieve.kept)
-    if roles.outcome and score is None:
+    if roles.outcome and score is None and not keep_unknown:
         _check_outcome_varies(outcome[rows], roles.outcome, sieve.notes)
     weight = None if sieve.weight is None else sieve.weight[rows]
     names, group, sizes = _present_groups(groups.take(rows), weight)

@@ -49,6 +49,13 @@ class Categories:
     def take(self, rows: Ints | slice) -> "Categories":
         return replace(self, codes=self.codes[rows])
 
+    def describe(self, row: int) -> str:
+        return (*self.labels, "blank")[self.codes[row]]
+
+    @remembered()
+    def typical(self) -> str | None:
+        return (None, *self.labels)[np.bincount(self.codes + np.int32(1)).argmax()]
+
 
 @dataclass(frozen=True, eq=False)
 class Numbers:
@@ -79,6 +86,13 @@ class Numbers:
 
     def take(self, rows: Ints | slice) -> "Numbers":
         return replace(self, values=self.values[rows])
+
+    def describe(self, row: int) -> str:
+        return "blank" if np.isnan(self.values[row]) else f"{self.values[row]:,.8g}"
+
+    @remembered()
+    def typical(self) -> float | None:
+        return None if np.isnan(self.values).all() else float(np.nanmedian(self.values))
 
 
 Feature = Categories | Numbers

@@ -7,9 +7,9 @@ from math import prod
 import numpy as np
 
 from fairness_core import limits
-from fairness_core.arrays import Floats, compact
+from fairness_core.arrays import Floats, Ints, compact
 from fairness_core.data.cells import label_key, number_label
-from fairness_core.data.columns import Categories, Numbers
+from fairness_core.data.columns import Categories, Column, Numbers
 from fairness_core.data.table import Table
 from fairness_core.errors import InputError, listed, quoted
 from fairness_core.scenario import Attribute
@@ -74,6 +74,17 @@ def cut(numbers: Numbers, cuts: Sequence[float]) -> Categories:
     codes[np.isnan(numbers.values)] = -1
     spellings = {label_key(label): label for label in labels}
     return Categories(numbers.name, codes, labels, spellings, numbers.notes)
+
+
+def segments(column: Column, rows: Ints | slice, most: int = 12) -> Categories:
+    """A column as a few categories: its own, or quarters of a number."""
+    feature = column.as_feature().take(rows)
+    if isinstance(feature, Categories):
+        return feature
+    values = feature.values[~np.isnan(feature.values)]
+    if feature.bands or len(np.unique(values[:5_000])) <= most:
+        return column.categories().take(rows)
+    return cut(feature, [float(f"{at:.3g}") for at in np.quantile(values, [0.25, 0.5, 0.75])])
 
 
 def reference_group(

@@ -9,7 +9,7 @@ import polars as pl
 
 from fairness_core.arrays import Floats, Ints
 from fairness_core.data.cohort import OUTCOMES, Cohort
-from fairness_core.data.columns import Categories
+from fairness_core.data.columns import Categories, Feature
 from fairness_core.scenario import Split
 
 
@@ -56,9 +56,12 @@ class Sample:
     def cell(self) -> Ints:
         return np.repeat(np.arange(len(self.bounds) - 1, dtype=np.int16), np.diff(self.bounds))
 
-    def merged(self, features: Sequence[Categories]) -> "Sample":
-        """The same applicants, with the rows that these features cannot tell apart made one."""
-        keys = {f"feature {at}": feature.codes[self.rows] for at, feature in enumerate(features)}
+    def merged(self, features: Sequence[Feature]) -> "Sample":
+        """With only categories, few rows differ, however many there are. Equal ones become one."""
+        categories = [feature for feature in features if isinstance(feature, Categories)]
+        if len(categories) < len(features):
+            return self
+        keys = {f"feature {at}": feature.codes[self.rows] for at, feature in enumerate(categories)}
         frame = pl.DataFrame({"cell": self.cell, "row": self.rows, **keys}).with_columns(
             weight=pl.lit(1, pl.Int64) if self.weight is None else pl.Series(self.weight),
             lent=pl.lit(0.0) if self.lent is None else pl.Series(self.lent),

@@ -55,6 +55,10 @@ class Population:
         own |= {name: rng.random(settings.size) for name in ("purpose", "record")}
         return cls(settings, group, own)
 
+    def only(self, rows: Ints) -> "Population":
+        own = {name: values[rows] for name, values in self.own.items()}
+        return Population(self.settings, self.group[rows], own)
+
     def records(self, group: Ints | None = None) -> pl.DataFrame:
         """The loan file; with `group`, as it would be had the same people been in those groups."""
         settings, own = self.settings, self.own
@@ -82,6 +86,19 @@ class Population:
         if settings.label_bias:
             columns["truly_repaid"] = _yes_or_no(repays)
         return pl.DataFrame({**columns, "repaid": _yes_or_no(repays & ~misrecorded)})
+
+
+def causal_edges(settings: Simulation) -> list[tuple[str, str]]:
+    """(cause, effect) for each arrow that these settings leave in the graph."""
+    unequal = len({group.base_rate for group in settings.groups}) > 1
+    from_group = {
+        "credit_score": unequal and settings.credit_link > 0,
+        "neighborhood_rating": settings.neighborhood_link > 0,
+        "repaid": (unequal and settings.credit_link < 1) or settings.label_bias > 0,
+    }
+    causes = ("credit_score", "income", "debt_to_income", "years_employed")
+    edges = [("group", effect) for effect, is_linked in from_group.items() if is_linked]
+    return edges + [(cause, "repaid") for cause in causes]
 
 
 def group_names(settings: Simulation) -> list[str]:

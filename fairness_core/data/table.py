@@ -115,9 +115,10 @@ class Table:
             return None
         return self._collect(self.frame.select(_REPEATS)).to_series().to_numpy().astype(np.int64)
 
-    def collapsed(self, names: Sequence[str]) -> "Table":
+    @remembered(size=8)
+    def collapsed(self, names: tuple[str, ...]) -> "Table":
         """Only these columns, with equal rows merged, so that memory no longer grows with rows."""
-        names = list(dict.fromkeys(map(self.resolve, names)))
+        names = tuple(dict.fromkeys(map(self.resolve, names)))
         if any(map(self._is_continuous, names)):
             return self
         merged = self.frame.group_by(names).agg(pl.len().alias(_REPEATS))

@@ -129,7 +129,10 @@ def _from_workbook(file: Unpacked, sheet: str | None, scratch: Scratch) -> Unpac
     try:
         with file.path.open("rb") as stream:
             workbook = CalamineWorkbook.from_filelike(stream)
-        sheets = {name: workbook.get_sheet_by_name(name) for name in workbook.sheet_names}
+        sheets = {
+            name: workbook.get_sheet_by_name(name, load_merged_cells=False)
+            for name in workbook.sheet_names
+        }
     except CalamineError as error:
         raise InputError(
             "The workbook is damaged, truncated or protected by a password. "

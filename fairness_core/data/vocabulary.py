@@ -64,7 +64,7 @@ GEOGRAPHIC = r"zip|zipcode|postal|postcode|tract|county|fips|msa|cbsa|state|city
 SCORE = r"^((model|risk|predicted|y) )?(score|prob|probability|proba)$|^pd$|default prob\w*"
 LOWER_IS_BETTER = r"risk|pd|default"
 GROUP = r"group|protected|sensitive"
-AMOUNT = r"^(loan )?(amount|amnt|amt)( 000 ?s)?$"
+PRICE = r"(interest|int) rate|rate spread|apr|^rate$"
 # In the order in which an outcome is guessed.
 OUTCOMES = (
     r"repaid|default\w*|defaut|défaut|charged? ?off|bad|good|deny|denied|approved|approval",

@@ -1,5 +1,6 @@
 """Who was approved, by group and outcome, and every rate that follows from that."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -38,11 +39,29 @@ class Confusion:
     lent: Floats | None = None  # the amounts behind `approved`
 
     @classmethod
-    def of_decisions(cls, cohort: Cohort, approved: Bools) -> "Confusion":
-        cells = len(cohort.groups) * OUTCOMES
+    def of_decisions(cls, cohort: Cohort, approved: Bools | Floats) -> "Confusion":
+        """From each row's decision, or its chance of approval."""
+        if approved.dtype != bool:
+            total, hits = (
+                cohort.tally(cohort.outcome, OUTCOMES, of)[:-1].T for of in (None, approved)
+            )
+            return cls(hits, total)
         code = cohort.cell.astype(np.int16) * 2 + approved
-        tally = np.bincount(code, cohort.weight, 2 * cells).reshape(-1, OUTCOMES, 2).astype(float)
-        return cls(tally[..., 1], tally.sum(axis=-1))
+        tally = np.bincount(code, cohort.weight, 2 * len(cohort.groups) * OUTCOMES)
+        by_decision = tally.reshape(-1, OUTCOMES, 2).astype(float)
+        return cls(by_decision[..., 1], by_decision.sum(axis=-1))
+
+    @classmethod
+    def stacked(cls, results: "Sequence[Confusion]") -> "Confusion":
+        """Results on the same applicants, along a new first axis."""
+        amounts = [one.lent for one in results if one.lent is not None]
+        approved = np.stack([one.approved for one in results])
+        return cls(approved, results[0].total, np.stack(amounts) if amounts else None)
+
+    def __getitem__(self, rule: int) -> "Confusion":
+        return Confusion(
+            self.approved[rule], self.total, None if self.lent is None else self.lent[rule]
+        )
 
     @property
     def size(self) -> Floats:
@@ -80,6 +99,11 @@ class Confusion:
     def precision(self) -> Floats:
         favorable = self.approved[..., FAVORABLE]
         return quotient(favorable, favorable + self.approved[..., UNFAVORABLE])
+
+    def among_approved(self) -> "Confusion":
+        """The approved with a known outcome, turned so that their `rate` is the precision."""
+        known = self.approved * np.isin(EVERYONE, POSITIVES + NEGATIVES)
+        return Confusion(known * np.isin(EVERYONE, POSITIVES), known)
 
     @property
     def correct(self) -> Floats:

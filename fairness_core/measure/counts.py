@@ -5,6 +5,7 @@ Thresholds go in and come out on the user's scale. An infinite one approves nobo
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -25,6 +26,15 @@ Rule = tuple[Steps, ...]  # by group
 
 def fixed_rule(thresholds: Sequence[float] | Floats) -> Rule:
     return tuple(((float(threshold), 1.0),) for threshold in thresholds)
+
+
+def approval_chances(rule: Rule, group: Ints, scores: Floats, lower_is_better: bool) -> Floats:
+    """Each row's chance of approval: 0 or 1, unless the rule is randomized."""
+    passes, chances = np.less_equal if lower_is_better else np.greater_equal, np.zeros(len(scores))
+    for steps in zip_longest(*rule, fillvalue=(0.0, 0.0)):
+        thresholds, probabilities = np.transpose(steps)
+        chances += passes(scores, thresholds[group]) * probabilities[group]
+    return chances
 
 
 @dataclass(frozen=True, eq=False)
@@ -138,9 +148,7 @@ class Counts:
         return Confusion((each.approved * chances[..., None]).sum(axis=0), each.total, lent)
 
     def decide(self, rule: Rule) -> Confusion:
-        result = self.under([rule])
-        lent = None if result.lent is None else result.lent[0]
-        return Confusion(result.approved[0], result.total, lent)
+        return self.under([rule])[0]
 
     def _approved(self, group: int, thresholds: Floats) -> tuple[Floats, Floats | None]:
         cells = self.cells[group]
@@ -195,6 +203,17 @@ class Counts:
             nearby.append(scores)
         scores = np.append(np.unique(np.concatenate(nearby)), np.inf)
         return float(scores[np.abs(approvals(scores) - wanted).argmin()] * self.direction)
+
+    def score_totals(self, thresholds: Floats) -> Floats:
+        """By threshold and group, the sum of the scores of the approved whose outcome is known."""
+
+        def totals(cell: _Cell) -> Floats:
+            weight = -np.diff(cell.applicants_from(np.arange(len(cell.scores) + 1)))
+            from_each = np.append(np.cumsum((weight * cell.scores)[::-1])[::-1], 0)
+            return from_each[np.searchsorted(cell.scores, thresholds * self.direction)]
+
+        by_group = [totals(cells[FAVORABLE]) + totals(cells[UNFAVORABLE]) for cells in self.cells]
+        return np.column_stack(by_group) * self.direction
 
     @property
     def extremes(self) -> tuple[float, float]:

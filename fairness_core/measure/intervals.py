@@ -3,7 +3,7 @@
 Counts are (successes, trials) pairs. An interval with no trials behind it is NaN.
 """
 
-from math import inf, nan, sqrt
+from math import comb, inf, nan, sqrt
 
 import numpy as np
 from scipy import optimize, stats
@@ -82,6 +82,38 @@ def gap_by_chance(result: Confusion, criterion: Criterion, compared: Bools) -> f
     for outcomes in EQUALIZED[criterion]:
         sizes = result.total[compared][:, list(outcomes)].sum(axis=1)
         pooled = min(result.approved[compared][:, list(outcomes)].sum() / sizes.sum(), 1)
-        rates = rng.binomial(sizes.astype(int), pooled, (_DRAWS, len(sizes))) / sizes
+        rates = rng.binomial(np.ceil(sizes).astype(int), pooled, (_DRAWS, len(sizes))) / sizes
         gaps.append(np.ptp(rates, axis=1))
     return float(np.quantile(np.max(gaps, axis=0), 0.95))
+
+
+def accuracy_intervals(results: Confusion) -> tuple[Floats, Floats]:
+    """Wilson's interval for the accuracy of each rule."""
+    return proportion_confint(results.correct.sum(axis=-1), results.known.sum(), method="wilson")
+
+
+def gap_intervals(
+    results: Confusion, criterion: Criterion, compared: Bools
+) -> tuple[Floats, Floats]:
+    """An interval for each rule's gap, from Newcombe's for every signed pair, after Bonferroni.
+
+    It reaches 0 when every pair's interval covers 0, which one built on the gap itself never would.
+    """
+    undefined, families = results.gap(criterion, compared) * 0, EQUALIZED[criterion]
+    if np.isnan(undefined).all():
+        return undefined, undefined
+    alpha = 0.05 / (len(families) * comb(int(compared.sum()), 2))
+    lows, highs = [], []
+    for outcomes in map(list, families):
+        hits = results.approved[..., compared, :][..., outcomes].sum(axis=-1)
+        sizes = results.total[compared][:, outcomes].sum(axis=-1)
+        rate = np.minimum(hits / sizes, 1)
+        low, high = proportion_confint(rate * sizes, sizes, alpha, method="wilson")
+        difference = rate[..., :, None] - rate[..., None, :]
+        below, above = rate - low, high - rate
+        is_pair = ~np.eye(len(sizes), dtype=bool)
+        lows.append((difference - np.hypot(below[..., :, None], above[..., None, :]))[..., is_pair])
+        highs.append(
+            (difference + np.hypot(above[..., :, None], below[..., None, :]))[..., is_pair]
+        )
+    return np.maximum(np.max(lows, axis=(0, -1)), 0), np.max(highs, axis=(0, -1))

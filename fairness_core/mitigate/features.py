@@ -18,7 +18,7 @@ from fairness_core.data.samples import Sample
 from fairness_core.errors import InputError
 from fairness_core.work import in_parallel
 
-_BLOCK_ROWS = 32_768  # a block and its working arrays stay in the processor's cache
+BLOCK_ROWS = 32_768  # a block and its working arrays stay in the processor's cache
 
 
 @dataclass(frozen=True, eq=False)
@@ -127,11 +127,16 @@ class Encoding:
         deviations = [np.sqrt(one.shares * (1 - one.shares)) for one in self.indicated]
         return np.concatenate([[0.0], np.ones(len(self.numbers)), *deviations])
 
-    @property
-    def sources(self) -> Ints:
-        """The feature behind each term after the intercept."""
-        indicated = [one.feature for one in self.indicated for _ in one.shares]
-        return np.array([one.feature for one in self.numbers] + indicated, int)
+    def level_terms(self, feature: int, levels: int) -> Floats:
+        """For each of a feature's categories, a 1 under the term that it sets, if it sets one."""
+        terms, start = np.zeros((levels, len(self.scales))), 1 + len(self.numbers)
+        for one in self.indicated:
+            if one.feature == feature:
+                terms[:, start : start + len(one.shares)] = one.position[:-1, None] == np.arange(
+                    len(one.shares)
+                )
+            start += len(one.shares)
+        return terms
 
     def unstandardized(self, coefficients: Floats) -> Floats:
         """Coefficients for the numbers in their own units."""
@@ -143,9 +148,9 @@ class Encoding:
 
     def blocks(self, features: Sequence[Feature], sample: Sample) -> list[Block]:
         spans = [
-            (cell, slice(start, min(start + _BLOCK_ROWS, rows.stop)))
+            (cell, slice(start, min(start + BLOCK_ROWS, rows.stop)))
             for cell, rows in enumerate(sample.cells)
-            for start in range(rows.start, rows.stop, _BLOCK_ROWS)
+            for start in range(rows.start, rows.stop, BLOCK_ROWS)
         ]
 
         def block(span: tuple[int, slice]) -> Block:

@@ -14,7 +14,7 @@ from fairness_core.measure.disparity import FLAGGED, TOO_FEW
 
 P_VALUE = "p"
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
-_TONES = {FLAGGED: "flagged", TOO_FEW: "muted"}
+_TONES = {FLAGGED: "flagged", TOO_FEW: "muted", "does not hold": "flagged"}
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class Field:
     key: str
     heading: str
     spec: str | None = None  # a format for numbers, or P_VALUE; None for text
-    interval: bool = False  # the frame also has key_low and key_high
+    interval: str = ""  # a format for its ends, which the frame has as key_low and key_high
     blank: str = wording.UNDEFINED  # what stands for NaN
     help: str = ""
 
@@ -36,7 +36,8 @@ class Field:
     def write_interval(self, row: Mapping[str, Any]) -> str:
         if not self.interval or pd.isna(row[f"{self.key}_low"]):
             return ""
-        return f"{self.write(row[f'{self.key}_low'])} to {self.write(row[f'{self.key}_high'])}"
+        ends = (row[f"{self.key}_{end}"] for end in ("low", "high"))
+        return " to ".join(wording.number(end, self.interval) for end in ends)
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +65,7 @@ class Display:
     def text(self) -> str:
         rows, columns = self.frame.to_dict("records"), []
         for field in self.fields:
-            cells = [field.heading + " (95% interval)" * field.interval]
+            cells = [field.heading + " (95% interval)" * bool(field.interval)]
             for row in rows:
                 interval = field.write_interval(row)
                 cells.append(
@@ -113,7 +114,7 @@ def _kind(field: Field) -> str:
 
 def _html_cell(field: Field, row: Mapping[str, Any]) -> str:
     text, interval = field.write(row[field.key]), field.write_interval(row)
-    tone = _TONES.get(text, "") if field.key == "finding" else ""
+    tone = _TONES.get(text, "") if field.key.startswith(("finding", "status")) else ""
     tone = "muted" if text == wording.UNDEFINED else tone
     below = f"<small>{escape(interval)}</small>" if interval else ""
     return f'<td class="{_kind(field)}"><span class="{tone}">{escape(text)}</span>{below}</td>'

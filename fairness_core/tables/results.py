@@ -11,8 +11,10 @@ from fairness_core.tables.display import P_VALUE, Display, Field
 
 GROUP = Field("group", "Group")
 SIZE = Field("n", "n", ",.0f", help="Applicants")
-DI = Field("di", "DI", ".3f", True, help="Disparate impact: this rate divided by the reference's")
-SPD = Field("spd", "SPD", "+.3f", True, help="Statistical parity difference: minus the reference's")
+DI = Field("di", "DI", ".4f", ".3f", help="Disparate impact: this rate divided by the reference's")
+SPD = Field(
+    "spd", "SPD", "+.4f", "+.3f", help="Statistical parity difference: minus the reference's"
+)
 FINDING = Field("finding", "Finding", help="Flagged when DI is outside the screening band")
 ACCURACY = Field("accuracy", "Accuracy", ".2%")
 APPROVAL_RATE = Field("approval_rate", "Approved", ".1%")
@@ -26,7 +28,7 @@ def groups_display(audit: Audit, titled: bool = True) -> Display:
         GROUP,
         SIZE,
         Field("approved", "Approved" if audit.of_decisions else "Favorable", ",.0f"),
-        Field("rate", "Rate", ".1%", interval=titled),
+        Field("rate", "Rate", ".1%", interval=".1%" * titled),
         DI,
         SPD,
         Field("denial_ratio", "Denial ratio", ".2f", help="The other rate, over the reference's"),
@@ -35,13 +37,13 @@ def groups_display(audit: Audit, titled: bool = True) -> Display:
         Field("p_value", "p", P_VALUE, blank="", help="Fisher's exact test, two-sided"),
         Field("p_holm", "Holm p", P_VALUE, blank="", help="Adjusted for the number of groups"),
     ]
-    if audit.of_decisions and audit.result.known.any():
+    if audit.of_decisions and audit.result().known.any():
         fields += [
             Field("known", "With outcome", ",.0f", help="The applicants behind TPR and FPR"),
             Field("tpr", "TPR", ".1%", help="Approved, among favorable outcomes"),
             Field("fpr", "FPR", ".1%", help="Approved, among unfavorable outcomes"),
         ]
-    return Display("Groups", frame.assign(known=audit.result.known), fields)
+    return Display("Groups", frame.assign(known=audit.result().known), fields)
 
 
 def penalty_display(frontier: pd.DataFrame) -> Display:
@@ -81,11 +83,17 @@ def steps_in_words(steps: Steps) -> str:
     >>> steps_in_words(((0.5, 0.25), (float("inf"), 0.75)))
     '0.5 for 25% of applicants, nobody for 75%'
     """
-    names = [f"{threshold:.6g}" if np.isfinite(threshold) else "nobody" for threshold, _ in steps]
+    names = [_brief(threshold) for threshold, _ in steps]
     if len(steps) == 1:
         return names[0]
     parts = [f"{name} for {chance:.0%}" for name, (_, chance) in zip(names, steps, strict=True)]
     return ", ".join([f"{parts[0]} of applicants", *parts[1:]])
+
+
+def _brief(threshold: float) -> str:
+    if np.isinf(threshold):
+        return "nobody"
+    return format(threshold, ".4g" if abs(threshold) < 1 else ".6g")
 
 
 def rule_in_words(rule: Rule, groups: Sequence[str]) -> str:

@@ -15,7 +15,7 @@ from fairness_core.errors import InputError
 from fairness_core.scenario import Example, File, Roles, Scenario, Simulation, Source
 from pages.common import sources, state, uploads
 
-_DRAFT, _UPLOADS = "draft", "uploads so far"
+_DRAFT, _UPLOADS, _LAST_UPLOAD = "draft", "uploads so far", "last upload"
 
 
 def pending() -> dict[str, Any] | None:
@@ -41,7 +41,11 @@ def change_roles(**changes: Any) -> None:
     fresh = Scenario()
     model = state.scenario().model.but(dropped=())
     propose(
-        roles=(roles() or {}) | changes, policy=fresh.policy, penalty=fresh.penalty, model=model
+        roles=(roles() or {}) | changes,
+        policy=fresh.policy,
+        audit=state.scenario().audit.but(of_decisions=None),
+        penalty=fresh.penalty,
+        model=model,
     )
 
 
@@ -79,9 +83,16 @@ def settle() -> InputError | None:
             state.adopt(scenario)
             discard()
             st.rerun()
-    in_use = (source(), state.scenario().source)
-    uploads.keep_only({one.digest for one in in_use if isinstance(one, File)})
+    if isinstance(source := state.scenario().source, File) and uploads.holds(source):
+        st.session_state[_LAST_UPLOAD] = state.scenario()
+    kept = [draft["source"] if draft else None, getattr(last_upload(), "source", None)]
+    uploads.keep_only({one.digest for one in kept if isinstance(one, File)})
     return problem
+
+
+def last_upload() -> Scenario | None:
+    """Only another upload replaces one, so a look at an example or a lesson loses nothing."""
+    return st.session_state.get(_LAST_UPLOAD)
 
 
 def uploader(label: str) -> None:

@@ -10,7 +10,8 @@ from fairness_core import wording
 from fairness_core.analysis import Analysis
 from fairness_core.arrays import Floats, defined
 from fairness_core.charts import theme
-from fairness_core.charts.tradeoffs import Series, frontier_figure, roc_figure
+from fairness_core.charts.options import explore_series, tradeoff_figure
+from fairness_core.charts.tradeoffs import roc_figure
 from fairness_core.measure.confusion import TRIVIAL_SHARE, Confusion
 from fairness_core.measure.counts import Counts, Steps
 from fairness_core.measure.intervals import gap_by_chance
@@ -26,12 +27,7 @@ _MARGIN = {"l": 56, "r": 10, "t": 6, "b": 42, "autoexpand": False}  # the overla
 
 def curves(analysis: Analysis) -> bytes:
     """Everything that stays the same while lambda and the thresholds move."""
-    return _curves(analysis.scorer, _at_rest(analysis.scenario))
-
-
-def _at_rest(scenario: Scenario) -> Scenario:
-    kept = ("source", "roles", "split", "model", "screening", "show_training")
-    return Scenario(**{name: getattr(scenario, name) for name in kept})
+    return _curves(analysis.scorer, analysis.scenario.on_data("model"))
 
 
 @remembered(size=4)
@@ -42,9 +38,7 @@ def _curves(scorer: Scorer, scenario: Scenario) -> bytes:
         report("Scoring each model", done / len(penalties))
         stops.append(_stop(analysis, penalty))
     band, start = scenario.screening, analysis.result()
-    words = wording.OUTCOME_WORDS[
-        scenario.roles.outcome.kind if scenario.roles.outcome else "other"
-    ]
+    words = wording.words_for(scenario)
     groups = [
         {"name": name, "title": title, "color": theme.color(at), "symbol": theme.symbol(at)}
         | {"compared": bool(analysis.compared[at]), "total": start.total[at].tolist()}
@@ -68,9 +62,7 @@ def _curves(scorer: Scorer, scenario: Scenario) -> bytes:
         "stops": stops,
         "presets": [{"key": name, **wording.PRESETS[name]._asdict()} for name in presets],
         "words": words._asdict() | wording.SENTENCES | {"caution": wording.PER_GROUP_CAUTION},
-        "charts": _charts(analysis, words.accuracy)
-        if start.total[:, :2].any(axis=0).all()
-        else None,
+        "charts": _charts(analysis) if start.total[:, :2].any(axis=0).all() else None,
     }
     return json.dumps(everything, separators=(",", ":"), allow_nan=False).encode()
 
@@ -84,7 +76,7 @@ def position(analysis: Analysis) -> dict[str, Any]:
         results.append(_in_force(analysis, penalty))
     chance = gap_by_chance(analysis.result(), scenario.model.criterion, analysis.compared)
     return {
-        "fit": str(hash(_at_rest(scenario))),
+        "fit": str(hash(scenario.on_data("model"))),
         "penalty": analysis.penalty,
         "preset": scenario.policy.preset,
         "inForce": results,
@@ -156,46 +148,19 @@ def _rounded_quantiles(counts: Counts) -> Floats:
     return quantiles.round(max(math.ceil(-math.log10(spacing)), 0))
 
 
-def _charts(analysis: Analysis, accuracy_name: str) -> dict[str, Any]:
-    counts, scenario = analysis.counts(0), analysis.scenario
-    path, shared = analysis.penalty_frontier(), analysis.shared_frontier(60)
-    own = analysis.threshold_frontier()
-    series = [
-        Series(
-            "One threshold",
-            shared,
-            [f"threshold {at:.3g}" for at in shared["threshold"]],
-            theme.NEUTRAL,
-            size=4,
-            shown_whole=False,
-        ),
-        Series(
-            "Thresholds by group",
-            own,
-            [f"training gap up to {gap:.1%}" for gap in own["max_gap"]],
-            theme.COLORS[2],
-            "diamond",
-        ),
-    ]
+def _charts(analysis: Analysis) -> dict[str, Any]:
+    counts, series = analysis.counts(0), explore_series(analysis)
+    shared, own, *path = (one.points for one in series)
     moves = [
         [(0.0, Policy(preset="custom", shared=at)) for at in shared["threshold"]],
         [(0.0, analysis.policy_for(rule)) for rule in own["rule"]],
+        *([(penalty, Policy()) for penalty in points["lambda"]] for points in path),
     ]
-    if len(path):
-        series.append(
-            Series("Penalty", path, [f"lambda {at:g}" for at in path["lambda"]], theme.COLORS[8])
-        )
-        moves.append([(penalty, Policy()) for penalty in path["lambda"]])
-
-    gap_name = wording.CRITERIA[scenario.model.criterion].meaning
-    total = counts.total.sum(axis=0)[:2]
     figures = {
         "roc": roc_figure(
             counts.at(counts.quantiles(_QUANTILES)[:, None]), analysis.cohort.titles, "dash"
         ),
-        "frontier": frontier_figure(
-            series, wording.capitalized(gap_name), accuracy_name, total.max() / total.sum()
-        ),
+        "frontier": tradeoff_figure(analysis, series),
     }
     for figure in figures.values():
         figure.update_layout(margin=_MARGIN, height=None, showlegend=False)

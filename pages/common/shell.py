@@ -49,9 +49,11 @@ def run(page: Page) -> None:
 
 
 def _open_launch_file() -> None:
-    if not st.session_state.get("arrived") and not state.came_by_link() and sources.launch_paths():
-        draft.open_file(sources.launch_source(next(iter(sources.launch_paths()))))
-    st.session_state["arrived"] = True
+    """A bare address means the file given at launch. If that fails, it is not tried again."""
+    is_bare, tried = not state.came_by_link(), st.session_state.get("tried the launch file")
+    st.session_state["tried the launch file"] = is_bare
+    if is_bare and not tried and (paths := sources.launch_paths()):
+        draft.open_file(sources.launch_source(next(iter(paths))))
 
 
 def _leave_no_draft() -> None:
@@ -93,6 +95,11 @@ def _describe(scenario: Scenario) -> None:
         facts["Score"] = roles.score.column
     if roles.decision:
         facts["Decision"] = roles.decision.column
+    model = scenario.model
+    changes = ["boosted trees"] * (model.kind == "boosted") + ["reweighed"] * model.reweigh
+    changes += [f"without {', '.join(model.dropped)}"] * bool(model.dropped)
+    if changes and not (roles.score or roles.decision):
+        facts["Model"] = ", ".join(changes)
     if roles.filters:
         facts["Filtered by"] = ", ".join(one.column for one in roles.filters)
     text.facts(facts)

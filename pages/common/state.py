@@ -66,12 +66,5 @@ def controlled(key: str, value: Any, on_change: Callable[[Any], None]) -> dict[s
 
 def setting(path: str, shown: Any = None) -> dict[str, Any]:
     """Arguments that tie a widget to one setting of the scenario, such as "model.criterion"."""
-    names = path.split(".")
     value = attrgetter(path)(scenario()) if shown is None else shown
-    return controlled(path, value, lambda new: attempt(lambda: _changed(scenario(), names, new)))
-
-
-def _changed(part: Any, names: list[str], new: Any) -> Any:
-    if not names:
-        return new
-    return part.but(**{names[0]: _changed(getattr(part, names[0]), names[1:], new)})
+    return controlled(path, value, lambda new: attempt(lambda: scenario().with_setting(path, new)))

@@ -1,10 +1,16 @@
 """Text that may hold a user's words. It goes in as escaped HTML, never as Markdown."""
 
+import re
 from collections.abc import Mapping
 from html import escape
 from typing import Literal
 
 import streamlit as st
+
+
+def literal(text: str) -> str:
+    """For a label that Streamlit reads as Markdown. The invisible joiners stop links and emoji."""
+    return re.sub(r"[!-/:-@\[-`{-~]", "\u2060\\\\\\g<0>\u2060", text)
 
 
 def say(text: str) -> None:
@@ -20,6 +26,7 @@ def heading(text: str) -> None:
 
 
 def notice(text: str, tone: Literal["info", "warning", "error"] = "info") -> None:
+    text = re.sub(r" \(--[a-z, -]+\)", "", text)  # the core's messages also name the CLI's options
     role = "alert" if tone == "error" else "status"
     st.html(f'<p class="fl-notice {tone}" role="{role}">{escape(text)}</p>')
 

@@ -60,6 +60,10 @@ def discard(file: UploadedFile) -> None:
     context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
 
 
+def holds(source: File) -> bool:
+    return source.digest in _own()
+
+
 def table_for(source: File) -> Table | None:
     if (upload := _own().get(source.digest)) is None:
         return None

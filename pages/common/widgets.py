@@ -1,34 +1,57 @@
 """Controls and displays that more than one page uses."""
 
 import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import plotly.graph_objects as go
 import streamlit as st
 
-from fairness_core import wording
+from fairness_core import limits, wording
 from fairness_core.analysis import Analysis
 from fairness_core.charts import theme
+from fairness_core.data.cohort import Cohort
+from fairness_core.data.table import Table
+from fairness_core.errors import InputError
+from fairness_core.scenario import Scenario
 from fairness_core.tables.display import Display
 from pages.common import state, text
 
+_LARGE = {"size": 17}
+_LARGE_AXIS = {"tickfont": _LARGE, "title": {"font": _LARGE}}
+PROJECTED = {
+    "font": _LARGE,
+    "legend": {"font": _LARGE},
+    "xaxis": _LARGE_AXIS,
+    "yaxis": _LARGE_AXIS,
+    "height": 480,
+}
+
 
 def criterion(**look: Any) -> None:
+    names = {key: term.name for key, term in wording.CRITERIA.items()}
+    one_of("Which gap to close", names, "model.criterion", **look)
+
+
+def one_of(label: str, names: Mapping[Any, str], setting: str, **look: Any) -> None:
+    """Choose one setting of the scenario from a few."""
+    tied = state.setting(setting)
     st.selectbox(
-        "Which gap to close",
-        list(wording.CRITERIA),
-        format_func=lambda name: wording.CRITERIA[name].name,
-        filter_mode=None,
-        **state.setting("model.criterion"),
-        **look,
+        label, list(names), format_func=names.__getitem__, filter_mode=None, **tied, **look
     )
 
 
-def reference(analysis: Analysis, **look: Any) -> None:
+def outcome_caution(scenario: Scenario) -> None:
+    if scenario.roles.outcome and scenario.roles.outcome.kind == "decision":
+        text.aside(wording.PAST_DECISION_CAUTION)
+
+
+def reference(analysis: Analysis, label: str = "Reference group") -> None:
     cohort = analysis.cohort
     titles = dict(zip(cohort.groups, cohort.titles, strict=True))
     tied = state.setting("roles.protected.reference", shown=cohort.groups[cohort.reference])
-    st.selectbox("Reference group", titles, format_func=titles.__getitem__, **tied, **look)
+    st.selectbox(label, titles, format_func=titles.__getitem__, **tied)
 
 
 def table(display: Display, key: str = "") -> None:
@@ -52,9 +75,37 @@ def chart(figure: go.Figure, alt: str, **behavior: Any) -> Any:
     return st.plotly_chart(figure, config=theme.CONFIG, alt=alt, **behavior)
 
 
-def data_notes(analysis: Analysis) -> None:
+def tabs(parts: Mapping[str, Callable[[], None]]) -> None:
+    """Only the open tab is computed, and a link or a reload opens the same one."""
+    containers = st.tabs(list(parts), key="tab", on_change="rerun", bind="query-params")
+    for container, draw in zip(containers, parts.values(), strict=True):
+        if container.open:
+            with container, explained():
+                draw()
+
+
+@contextmanager
+def explained() -> Iterator[None]:
+    """Show why one part of a page cannot be drawn, and carry on with the rest."""
+    try:
+        yield
+    except InputError as error:
+        text.notice(str(error), "warning")
+
+
+def values_of(table: Table, column: str, chosen: Sequence[str]) -> tuple[list[str], list[str]]:
+    """A column's values to pick from, and the chosen ones by their labels."""
+    try:
+        values = table.column(column).categories()
+    except InputError:  # too many; the message is shown when the choice is tried
+        return list(chosen), list(chosen)
+    labels = list(dict.fromkeys(values.label_for(value) or value for value in chosen))
+    return list(dict.fromkeys([*values.labels[: limits.CATEGORY_LEVELS], *labels])), labels
+
+
+def data_notes(table: Table, cohort: Cohort) -> None:
     """What was left out, which every view states alike."""
-    cohort, layout = analysis.cohort, analysis.table.layout
+    layout = table.layout
     reasons = "; ".join(f"{reason}: {count:,}" for reason, count in cohort.excluded.items())
     left_out = f" Left out: {reasons}." if reasons else ""
     text.aside(f"{cohort.size:,} applicants in use.{left_out} {layout.note if layout else ''}")

@@ -1,12 +1,12 @@
 """What each column is for. The form edits the draft's roles, which are plain dicts until valid."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 import streamlit as st
 
-from fairness_core import limits, wording
+from fairness_core import wording
 from fairness_core.analysis import Analysis
 from fairness_core.data import guessing
 from fairness_core.data.table import Table
@@ -42,16 +42,6 @@ def _tied(key: str, value: Any, changes: Callable[[Any], Fields]) -> Fields:
             state.report_problem(error)
 
     return state.controlled(key, value, apply)
-
-
-def _values(table: Table, column: str, chosen: Sequence[str]) -> tuple[list[str], list[str]]:
-    """A column's values to pick from, and the chosen ones by their labels."""
-    try:
-        values = table.column(column).categories()
-    except InputError:  # too many; the message is shown when the draft is tried
-        return list(chosen), list(chosen)
-    labels = list(dict.fromkeys(values.label_for(value) or value for value in chosen))
-    return list(dict.fromkeys([*values.labels[: limits.CATEGORY_LEVELS], *labels])), labels
 
 
 def _attribute(table: Table, protected: Fields, analysis: Analysis | None) -> None:
@@ -141,7 +131,7 @@ def _outcome(table: Table, outcome: Fields | None) -> None:
             (left, "favorable", "Choose"),
             (right, "unfavorable", "All others"),
         ):
-            options, chosen = _values(table, outcome["column"], outcome[name])
+            options, chosen = widgets.values_of(table, outcome["column"], outcome[name])
             place.multiselect(
                 f"{name.capitalize()} values",
                 options,
@@ -191,7 +181,7 @@ def _decider(table: Table, roles: Fields, analysis: Analysis | None) -> None:
         left.selectbox("Score", table.names, **column)
         right.toggle("Lower is better", **lower)
     elif decision:
-        options, chosen = _values(table, decision["column"], decision["approved"])
+        options, chosen = widgets.values_of(table, decision["column"], decision["approved"])
         approved = _tied("approved", chosen, lambda new: {"decision": decision | {"approved": new}})
         left.selectbox(
             "Decision", table.names, **_tied("decision", decision["column"], with_decision)
@@ -236,7 +226,7 @@ def _filters(table: Table, filters: list[Fields]) -> None:
                     **tied(at, name, one[name]),
                 )
         else:
-            options, chosen = _values(table, column, one["values"])
+            options, chosen = widgets.values_of(table, column, one["values"])
             st.multiselect("Keep", options, placeholder="Everything", **tied(at, "values", chosen))
 
 
@@ -247,7 +237,6 @@ def _advanced(table: Table, roles: Fields) -> None:
 
     with st.grid(2):
         column_for("weight", "Applicants in each row", "For files of counts. Not survey weights.")
-        column_for("amount", "Loan amount", "Gains and losses can then be multiplied by it.")
         st.number_input("Held-out share", 0.0, 0.9, step=0.05, **state.setting("split.test_size"))
         st.number_input("Seed of the split", 0, 2**32 - 1, **state.setting("split.seed"))
         st.number_input("Smallest group to judge", 1, **state.setting("screening.min_group_size"))

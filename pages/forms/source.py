@@ -56,6 +56,10 @@ def _upload() -> None:
         "Only you can see it, and it is deleted when you leave. "
         "Open larger files with `fairlend PATH`."
     )
+    if (last := draft.last_upload()) and isinstance(last.source, File) and last != state.scenario():
+        st.button(
+            f"Go back to {text.literal(last.source.name)}", on_click=state.adopt, args=(last,)
+        )
 
 
 def _launched() -> None:

@@ -132,7 +132,9 @@ class Visitor:
         if not choice.count():
             box.fill(option)
         choice.first.click()
-        self.page.keyboard.press("Escape")
+        self.wait()
+        if self.page.get_by_role("option").count():  # a multiselect stays open
+            self.page.keyboard.press("Escape")
         return self.wait()
 
     def type(self, label, value):

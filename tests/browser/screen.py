@@ -26,7 +26,7 @@ def linked_scenario(visitor):
 
 
 def signed(value):
-    return number(value, "+.3f").replace("+0.000", "0.000")
+    return number(value, "+.3f")
 
 
 def check_against_core(visitor, analysis):

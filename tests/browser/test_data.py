@@ -39,7 +39,7 @@ def test_boston_shows_its_disparity_at_the_start(visit, shared):
 
 def test_the_full_file_a_given_at_launch(visit, file_a):
     with driver.serving(file_a) as server:
-        visitor = visit(server).open().settled()
+        visitor = visit(server).open().settled().type("Lambda, typed", 0.1)
         _, core = check_explore(visitor, file_a)
         assert core.cohort.size > 1_900_000
 

@@ -1,0 +1,54 @@
+"""Plain sentences written from the numbers, whichever way they fall."""
+
+from fairness_core import wording
+from fairness_core.auditing import Audit
+from fairness_core.measure.disparity import FLAGGED, NOT_FLAGGED, TOO_FEW
+
+_SIGNIFICANT = 0.05
+
+
+def in_series(names: list[str]) -> str:
+    """
+    >>> in_series(["A", "B", "C"])
+    'A, B and C'
+    """
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def audit_findings(audit: Audit) -> list[str]:
+    """How large the disparity is, then whether it could be chance, then who could not be judged."""
+    cohort, band = audit.cohort, audit.screening
+    table = audit.table().assign(title=cohort.titles)
+    small = table.loc[table["finding"] == TOO_FEW, "title"].tolist()
+    caveats = [f"Too few rows to judge: {in_series(small)}."] if small else []
+    at = audit.result().most_affected(cohort.reference, audit.compared)
+    if at is None or table["finding"][at] not in (FLAGGED, NOT_FLAGGED):
+        return ["No group can be compared with the reference.", *caveats]
+
+    group, reference = table.iloc[at], table.iloc[cohort.reference]
+    flagged = table.loc[table["finding"] == FLAGGED, "title"].tolist()
+    limits = f"the screening band of {band.low:g} to {band.high:g}"
+    headline = f"No group is flagged: every ratio is inside {limits}."
+    if flagged:
+        headline = f"Flagged, with a ratio outside {limits}: {in_series(flagged)}."
+    rate = "approval rate" if audit.of_decisions else "rate of favorable outcomes"
+    size = (
+        f"The {rate} is {group['rate']:.1%} for {group['title']} against {reference['rate']:.1%} "
+        f"for {reference['title']}, a ratio of {group['di']:.3f}. That is "
+        f"{abs(group['shortfall']):,.0f} {'fewer' if group['shortfall'] > 0 else 'more'} of its "
+        f"{group['n']:,} applicants than equal rates would give."
+    )
+    odds = "is unlikely to be" if group["p_holm"] < _SIGNIFICANT else "could be"
+    p_value = "< 0.001" if group["p_holm"] < 0.001 else f"= {wording.p_value(group['p_holm'])}"
+    return [headline, size, f"The difference {odds} chance (adjusted p {p_value}).", *caveats]
+
+
+def reference_findings(audit: Audit) -> list[str]:
+    """Which flags depend on the choice of reference."""
+    titles, changes = audit.cohort.titles, dict[int, list[str]]()
+    for reference, group, impact, finding in audit.flags_under_other_references():
+        changes.setdefault(reference, []).append(f"{titles[group]} is {finding} ({impact:.3f})")
+    return [
+        f"With {titles[reference]} as the reference, {in_series(changed)}."
+        for reference, changed in changes.items()
+    ]

@@ -1,0 +1,78 @@
+"""Whether a score means the same thing in every group."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from statsmodels.stats.proportion import proportion_confint
+
+from fairness_core.arrays import Bools, Floats, quotient
+from fairness_core.data.cohort import FAVORABLE, UNFAVORABLE
+from fairness_core.measure.counts import Counts
+from fairness_core.work import remembered
+
+_DRAWS = 1_000
+
+
+@dataclass(frozen=True, eq=False)
+class Reliability:
+    """Arrays are by score bin and group, over the applicants whose outcome is known."""
+
+    size: Floats
+    favorable: Floats
+    score: Floats  # the bin's mean
+    predicted: Floats  # the chance that the score states; NaN if it is not a probability
+
+    @property
+    def observed(self) -> Floats:
+        return quotient(self.favorable, self.size)
+
+    def errors(self, favorable: Floats | None = None) -> Floats:
+        """By group, the mean distance between the stated chance and the observed rate."""
+        favorable = self.favorable if favorable is None else favorable
+        misses = np.where(self.size > 0, np.abs(favorable - self.size * self.predicted), 0)
+        return quotient(misses.sum(axis=-2), self.size.sum(axis=0))
+
+    def error_by_chance(self, compared: Bools) -> float:
+        """The worst group's error that a calibrated score stays under 19 times in 20."""
+        if not compared.any() or np.isnan(self.errors()[compared]).any():
+            return np.nan
+        chances = np.nan_to_num(self.predicted).clip(0, 1)
+        draws = np.random.default_rng(0).binomial(
+            self.size.astype(int), chances, (_DRAWS, *chances.shape)
+        )
+        return float(np.quantile(self.errors(draws.astype(float))[:, compared].max(axis=1), 0.95))
+
+    def table(self, titles: list[str]) -> pd.DataFrame:
+        group, bin_ = np.nonzero(self.size.T)
+        size, favorable = self.size[bin_, group], self.favorable[bin_, group]
+        low, high = proportion_confint(favorable, size, method="wilson")
+        return pd.DataFrame(
+            {
+                "index": group,
+                "group": np.array(titles)[group],
+                "score": self.score[bin_, group],
+                "predicted": self.predicted[bin_, group],
+                "n": size,
+                "observed": favorable / size,
+                "observed_low": low,
+                "observed_high": high,
+            }
+        )
+
+
+@remembered()
+def reliability(counts: Counts) -> Reliability:
+    """Bins hold about equal numbers of applicants, and are the same for every group."""
+    bins = int(np.clip(counts.total.sum() // 150, 4, 10))
+    edges = np.unique([counts.threshold_approving(share) for share in np.linspace(0, 1, bins + 1)])
+    strictest_first = edges[:: -counts.direction]
+    approved = np.diff(counts.at(strictest_first[:, None]).approved, axis=0)
+    size = approved[..., FAVORABLE] + approved[..., UNFAVORABLE]
+    score = quotient(np.diff(counts.score_totals(strictest_first), axis=0), size)
+    low, high = counts.extremes
+    predicted = score if counts.direction == 1 else 1 - score
+    is_probability = low >= 0 and high <= 1
+    return Reliability(
+        size, approved[..., FAVORABLE], score, predicted * (1 if is_probability else np.nan)
+    )

@@ -1,0 +1,117 @@
+"""How well the features give the group away, judged on held-out rows."""
+
+import numpy as np
+import pandas as pd
+
+from fairness_core.arrays import Floats, Ints, quotient
+from fairness_core.data.cohort import FAVORABLE, OUTCOMES, UNFAVORABLE
+from fairness_core.data.columns import Categories, Feature
+from fairness_core.data.samples import Sample
+from fairness_core.mitigate.boosting import Trees
+from fairness_core.study import Study
+from fairness_core.work import in_parallel, remembered, report
+
+SAMPLED_ROWS = 15_000  # of each group, for the boosted trees
+_MOST_BINS = 32
+
+
+@remembered()
+def feature_strengths(study: Study) -> pd.DataFrame:
+    """For each feature alone, its AUC for the group and for the outcome; strongest proxy first.
+
+    A number is cut into bins, so that a proxy need not be monotonic. With several groups, the AUCs
+    of each against the reference are averaged by size.
+    """
+    report("Measuring each feature as a proxy", 0.3)
+    cohort, samples, others = study.cohort, study.samples(), _others(study)
+    cells = len(cohort.groups) * OUTCOMES
+
+    def strengths(feature: Feature) -> tuple[str, float, float]:
+        bins, count = _bins(feature, samples[0])
+        train, test = (
+            np.bincount(bins[one.rows] * cells + one.cell, one.weight, count * cells).reshape(
+                count, -1, OUTCOMES
+            )
+            for one in samples
+        )
+        by_group = [
+            _binned_auc(
+                *(tally.sum(axis=2)[:, [cohort.reference, group]] for tally in (train, test))
+            )
+            for group in others
+        ]
+        sizes = test.sum(axis=(0, 2))[others]
+        outcome = _binned_auc(
+            *(tally.sum(axis=1)[:, [UNFAVORABLE, FAVORABLE]] for tally in (train, test))
+        )
+        return feature.name, float(quotient(np.nansum(sizes * by_group), sizes.sum())), outcome
+
+    rows = in_parallel(strengths, study.features(), len(cohort.group))
+    frame = pd.DataFrame(rows, columns=["feature", "group_auc", "outcome_auc"])
+    return frame.sort_values("group_auc", ascending=False, kind="stable", ignore_index=True)
+
+
+@remembered()
+def joint_strengths(study: Study) -> pd.DataFrame:
+    """For each other group, how well trees on all the features tell it from the reference."""
+    cohort, features, rng, rows = study.cohort, study.features(), np.random.default_rng(0), []
+    for done, group in enumerate(others := _others(study)):
+        report("Predicting the group from the features", done / len(others))
+        (train, train_weight), (test, test_weight) = (
+            _some_of(sample, (cohort.reference, group), rng) for sample in study.samples()
+        )
+        area = np.nan
+        if len(np.unique(cohort.group[test])) == 2:
+            trees = Trees(features, train, cohort.group[train] == group, train_weight)
+            _, ranks = np.unique(trees.margins(features, test), return_inverse=True)
+            is_group = cohort.group[test] == group
+            area = _auc(
+                np.bincount(2 * ranks + is_group, test_weight, 2 * ranks.max() + 2).reshape(-1, 2)
+            )
+        rows.append((cohort.titles[group], area))
+    return pd.DataFrame(rows, columns=["group", "auc"])
+
+
+def is_sampled(study: Study) -> bool:
+    return bool(np.diff(study.samples()[0].bounds[::OUTCOMES]).max() > SAMPLED_ROWS)
+
+
+def _others(study: Study) -> list[int]:
+    return [at for at in np.flatnonzero(study.compared).tolist() if at != study.cohort.reference]
+
+
+def _some_of(
+    sample: Sample, groups: tuple[int, int], rng: np.random.Generator
+) -> tuple[Ints, Floats]:
+    picks = []
+    for group in groups:
+        start, stop = sample.bounds[[group * OUTCOMES, (group + 1) * OUTCOMES]]
+        picks.append(
+            start + rng.choice(stop - start, min(stop - start, SAMPLED_ROWS), replace=False)
+        )
+    at = np.concatenate(picks)
+    return sample.rows[at], np.ones(len(at)) if sample.weight is None else 1.0 * sample.weight[at]
+
+
+def _bins(feature: Feature, train: Sample) -> tuple[Ints, int]:
+    if isinstance(feature, Categories):
+        return feature.codes.astype(np.int32) + 1, len(feature.labels) + 1
+    values = feature.values[train.rows[:: max(len(train.rows) // 20_000, 1)]]
+    values = values[~np.isnan(values)]
+    steps = int(np.clip(len(values) // 100, 4, _MOST_BINS))
+    edges = np.unique(np.quantile(values, np.linspace(0, 1, steps + 1))) if len(values) else values
+    # NaN sorts above infinity, so blanks get the last bin to themselves.
+    return np.searchsorted([*edges, np.inf], feature.values), len(edges) + 2
+
+
+def _binned_auc(train: Floats, test: Floats) -> float:
+    """Rank the bins by their training share of the second class, and judge that on `test`."""
+    prior = quotient(train[:, 1].sum(), train.sum())
+    _, ranks = np.unique((train[:, 1] + prior) / (train.sum(axis=1) + 1), return_inverse=True)
+    return _auc(np.column_stack([np.bincount(ranks, side) for side in test.T]))
+
+
+def _auc(tally: Floats | Ints) -> float:
+    """From the counts of two classes at each ascending rank."""
+    below = np.cumsum(tally[:, 0]) - tally[:, 0] / 2
+    return float(quotient(tally[:, 1] @ below, tally[:, 0].sum() * float(tally[:, 1].sum())))

@@ -1,0 +1,140 @@
+"""Fairness as a game: the thresholds that each party, and each theory of justice, would choose.
+
+Every group has a menu of thresholds. A choice takes one from each menu. The regulator's rule allows
+a choice when it fits inside one "box", a range of approval rates for each group. Within a box the
+groups are independent, which is what makes each search below exact.
+"""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from fairness_core.arrays import Bools, Floats, Ints
+
+_ROUNDING = 1e-12
+_TIE_BREAK = 1e-9
+_DIRECTIONS = 72
+
+
+@dataclass(frozen=True, eq=False)
+class Game:
+    """Arrays are by group and menu position. Position 0 lends to nobody."""
+
+    rate: Floats
+    profit: Floats
+    utility: Floats  # for each of the group's applicants
+    size: Floats  # by group
+    other_profit: float = 0.0  # from groups that are too small to have a menu
+
+    @property
+    def welfare(self) -> Floats:
+        return self.utility * self.size[:, None]
+
+    def unruled(self) -> Bools:
+        """Boxes are (box, group, position)."""
+        return np.ones((1, *self.rate.shape), bool)
+
+    def within_gap(self, gap: float) -> Bools:
+        above_edge = self.rate - np.unique(self.rate)[:, None, None]
+        return _usable((above_edge >= -_ROUNDING) & (above_edge <= gap + _ROUNDING))
+
+    def at_least_di(self, ratio: float, reference: int) -> Bools:
+        """DI is undefined when the reference gets no loans, and that is never a pass."""
+        usual = np.unique(self.rate[reference][self.rate[reference] > 0])[:, None]
+        boxes = self.rate >= ratio * usual[:, None] - _ROUNDING
+        boxes[:, reference] = self.rate[reference] == usual
+        return _usable(boxes)
+
+    def best_sum(self, boxes: Bools, values: Floats) -> Ints:
+        """The allowed choice whose `values` add up to most; of equals, the most profitable."""
+        scale = np.abs(values).max() / max(np.abs(self.profit).max(), 1e-300)
+        offered = np.where(boxes, values + _TIE_BREAK * (scale or 1) * self.profit, -np.inf)
+        return offered[offered.max(axis=2).sum(axis=1).argmax()].argmax(axis=1)
+
+    def lender(self, boxes: Bools) -> Ints:
+        return self.best_sum(boxes, self.profit)
+
+    def utilitarian(self, boxes: Bools) -> Ints:
+        return self.best_sum(boxes, self.profit + self.welfare)
+
+    def favorite(self, boxes: Bools, group: int) -> Ints | None:
+        """What is best for one group while the lender still breaks even."""
+        return self._raise_floor(boxes, np.arange(len(self.size)) == group)
+
+    def rawlsian(self, boxes: Bools) -> Ints | None:
+        """What is best for the worst-off group while the lender still breaks even."""
+        return self._raise_floor(boxes, np.ones(len(self.size), bool))
+
+    def _raise_floor(self, boxes: Bools, protected: Bools) -> Ints | None:
+        def above(floor: float) -> Bools:
+            return boxes & ((self.utility >= floor) | ~protected[:, None])
+
+        def breaks_even(floor: float) -> bool:
+            best = np.where(above(floor), self.profit, -np.inf).max(axis=2).sum(axis=1).max()
+            return bool(best + self.other_profit >= 0)
+
+        floors = np.unique(self.utility[protected]).tolist()
+        feasible = bisect_left(floors, True, key=lambda floor: not breaks_even(floor))
+        return self.lender(_usable(above(floors[feasible - 1]))) if feasible else None
+
+    def nash(self, boxes: Bools) -> Ints | None:
+        """The largest product of every party's gain over no lending at all, if all can gain."""
+        gains = self.utility - self.utility[:, :1]
+        boxes = _usable(boxes & (gains > 0))
+        logs = np.log(np.where(gains > 0, gains, 1))
+
+        def product(profit: Floats, log_gains: Floats) -> Floats:
+            total = profit + self.other_profit
+            return np.where(total > 0, np.log(np.where(total > 0, total, 1)) + log_gains, -np.inf)
+
+        # Bound each box by the best of each part taken alone, and stop once none can win.
+        bests = (
+            np.where(boxes, part, -np.inf).max(axis=2).sum(axis=1) for part in (self.profit, logs)
+        )
+        ceilings, best, choice = product(*bests), -np.inf, None
+        for box in np.argsort(-ceilings):
+            if ceilings[box] <= best:
+                break
+            profits, log_gains, choices = _pareto_sums(boxes[box], self.profit, logs)
+            if (products := product(profits, log_gains)).max() > best:
+                best, choice = products.max(), choices[products.argmax()]
+        return choice
+
+    def outline(self, boxes: Bools) -> Iterator[tuple[Ints, bool]]:
+        """Choices around the edge of the (welfare, profit) region, and if each is efficient."""
+        welfare, profit = (part / max(np.ptp(part), 1e-300) for part in (self.welfare, self.profit))
+        efficient = np.linspace(0, np.pi / 2, _DIRECTIONS // 2)
+        rest = np.linspace(np.pi / 2, 2 * np.pi, _DIRECTIONS // 2)[1:]
+        for angle in *efficient, *rest:
+            values = np.cos(angle) * welfare + np.sin(angle) * profit
+            yield self.best_sum(boxes, values), bool(angle <= np.pi / 2)
+
+    def pareto_positions(self, group: int) -> Ints:
+        """A choice is in all the parties' Pareto set when each group's position is in here."""
+        return _undominated(self.profit[group], self.utility[group])
+
+
+def _usable(boxes: Bools) -> Bools:
+    return boxes[np.all(np.any(boxes, axis=2), axis=1)]
+
+
+def _undominated(first: Floats, second: Floats) -> Ints:
+    order = np.lexsort([-second, -first])
+    record = np.maximum.accumulate(second[order])
+    return order[np.append(True, record[1:] > record[:-1])]
+
+
+def _pareto_sums(box: Bools, first: Floats, second: Floats) -> tuple[Floats, Floats, Ints]:
+    """Every undominated pair of sums, built up a group at a time, with the choice behind each."""
+    firsts, seconds, choices = np.zeros(1), np.zeros(1), np.zeros((1, 0), int)
+    for group, allowed in enumerate(box):
+        menu = np.flatnonzero(allowed)
+        menu = menu[_undominated(first[group, menu], second[group, menu])]
+        firsts = np.add.outer(firsts, first[group, menu]).ravel()
+        seconds = np.add.outer(seconds, second[group, menu]).ravel()
+        kept = _undominated(firsts, seconds)
+        choices = np.column_stack([choices[kept // len(menu)], menu[kept % len(menu)]])
+        firsts, seconds = firsts[kept], seconds[kept]
+    return firsts, seconds, choices

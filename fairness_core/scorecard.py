@@ -1,0 +1,69 @@
+"""The criteria that cannot all hold, measured on the scenario in force."""
+
+import numpy as np
+import pandas as pd
+
+from fairness_core.analysis import Analysis
+from fairness_core.arrays import quotient
+from fairness_core.measure.calibration import reliability
+from fairness_core.measure.confusion import Confusion
+from fairness_core.measure.intervals import gap_by_chance
+
+NEAR_ENOUGH = 0.02
+CRITERIA = {
+    "parity": ("Demographic parity", "Are the groups approved at the same rate?"),
+    "odds": ("Equalized odds", "Are TPR and FPR the same in each group?"),
+    "calibration": ("Calibration of scores", "Is a score the true chance, in every group?"),
+    "precision": ("Equal precision of decisions", "Do the approved do equally well?"),
+}
+
+
+def gaps_table(gaps: dict[str, float], chances: dict[str, float]) -> pd.DataFrame:
+    def status(key: str) -> str:
+        if np.isnan(gaps[key]):
+            return "undefined"
+        if gaps[key] <= NEAR_ENOUGH:
+            return "holds"
+        return "within chance" if gaps[key] <= chances.get(key, 0) else "does not hold"
+
+    rows = [(*CRITERIA[key], gaps[key], chances.get(key, np.nan), status(key)) for key in CRITERIA]
+    return pd.DataFrame(rows, list(CRITERIA), ["criterion", "question", "gap", "chance", "status"])
+
+
+def decision_gaps(result: Confusion, compared: np.ndarray) -> dict[str, float]:
+    return {
+        "parity": float(result.gap("demographic-parity", compared)),
+        "odds": float(result.gap("equalized-odds", compared)),
+        "precision": float(result.among_approved().gap("demographic-parity", compared)),
+    }
+
+
+def scorecard(analysis: Analysis) -> pd.DataFrame:
+    result, compared = analysis.result(), analysis.compared
+    bins = reliability(analysis.counts(analysis.penalty))
+    error = bins.errors()[compared].max() if compared.any() else np.nan
+    chances = {
+        "parity": gap_by_chance(result, "demographic-parity", compared),
+        "odds": gap_by_chance(result, "equalized-odds", compared),
+        "calibration": bins.error_by_chance(compared),
+        "precision": gap_by_chance(result.among_approved(), "demographic-parity", compared),
+    }
+    return gaps_table(decision_gaps(result, compared) | {"calibration": error}, chances)
+
+
+def identity_table(result: Confusion, titles: list[str]) -> pd.DataFrame:
+    """FPR = p / (1 - p) x (1 - precision) / precision x TPR, where p is the base rate."""
+    odds = quotient(result.base_rate, 1 - result.base_rate)
+    misses = quotient(1 - result.precision, result.precision)
+    return pd.DataFrame(
+        {
+            "group": titles,
+            "base_rate": result.base_rate,
+            "precision": result.precision,
+            "odds": odds,
+            "misses": misses,
+            "tpr": result.tpr,
+            "product": odds * misses * result.tpr,
+            "fpr": result.fpr,
+        }
+    )

@@ -1,0 +1,56 @@
+"""The figures that a lesson can show, by name. Each is the one that a page draws."""
+
+from collections.abc import Callable
+from typing import Literal
+
+import plotly.graph_objects as go
+
+from fairness_core import overview
+from fairness_core.analysis import Analysis
+from fairness_core.charts import audit, calibration, options, theme, tradeoffs
+from fairness_core.comparison import Comparison
+from fairness_core.measure.calibration import reliability
+from fairness_core.reweighing_stages import reweighing_stages
+from fairness_core.stakeholders import Stakeholders
+from fairness_core.tables.display import Display
+from fairness_core.tables.teaching import textbook_display
+from fairness_core.teaching import impossibility, textbook
+
+FigureName = Literal[
+    "rates", "frontier", "fixes", "pairwise", "reliability", "impossibility", "payoffs", "forest",
+    "frequencies", "reweighing", "textbook",
+]  # fmt: skip
+
+
+def _frontier(analysis: Analysis) -> go.Figure:
+    now = tradeoffs.Series(
+        "Now", analysis.summary(analysis.result()), ["now"], theme.WARNING, "star", 18
+    )
+    return options.tradeoff_figure(analysis, [*options.explore_series(analysis.unmitigated()), now])
+
+
+def _frequencies(analysis: Analysis) -> go.Figure:
+    counts = overview.pairs(analysis)[0].frequencies
+    assert counts is not None  # the pair in force has just been audited
+    return audit.frequency_figure(counts)
+
+
+FIGURES: dict[FigureName, Callable[[Analysis], go.Figure | Display]] = {
+    "rates": lambda one: tradeoffs.rates_figure(one.result(), one.cohort.titles),
+    "frontier": _frontier,
+    "fixes": lambda one: options.fixes_figure(Comparison(one)),
+    "pairwise": lambda one: tradeoffs.pairwise_figure(one.result().rate, one.cohort.titles),
+    "reliability": lambda one: calibration.reliability_figure(
+        reliability(one.counts(one.penalty)).table(one.cohort.titles)
+    ),
+    "impossibility": lambda one: calibration.impossibility_figure(
+        impossibility.gaps_by_shift(one.scenario.toy), one.scenario.toy.shift
+    ),
+    "payoffs": lambda one: options.payoffs_figure(Stakeholders.of(one)),
+    "forest": lambda one: audit.forest_figure(one.audit_of_outcomes()),
+    "frequencies": _frequencies,
+    "reweighing": lambda one: tradeoffs.stages_figure(
+        reweighing_stages(one).table, one.scenario.screening
+    ),
+    "textbook": lambda one: textbook_display(textbook.solver_table(), one.penalty),
+}

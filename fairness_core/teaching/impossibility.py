@@ -1,0 +1,60 @@
+"""Two made-up groups on which to try, and fail, to meet every criterion at once.
+
+Evidence is normal, with means that differ by outcome and not by group. A's score is the true chance
+of repaying. B's is too, until it is shifted. Everyone is approved at a score of 0.5.
+"""
+
+from functools import lru_cache
+
+import numpy as np
+import pandas as pd
+from scipy import special
+
+from fairness_core.measure.confusion import Confusion
+from fairness_core.scenario import Toy
+from fairness_core.scorecard import decision_gaps, gaps_table
+
+TITLES = ["group A", "group B"]
+SHIFTS = np.arange(-600, 601, 5) / 100
+_PERFECT_SEPARATION = 30.0
+_NOISE = special.ndtri((np.arange(400) + 0.5) / 400)  # equally likely draws of a standard normal
+
+
+def _log_odds(toy: Toy) -> tuple[np.ndarray, np.ndarray, float]:
+    """The shares by group and outcome, the mean true log-odds in each, and their spread."""
+    base_rates = np.array([toy.base_rate_a, toy.base_rate_b])
+    spread = min(np.sqrt(2) * special.ndtri(toy.auc), _PERFECT_SEPARATION)
+    means = special.logit(base_rates)[:, None] + np.array([-1, 1]) * spread**2 / 2
+    return np.column_stack([1 - base_rates, base_rates]), means, spread
+
+
+def result(toy: Toy) -> Confusion:
+    shares, means, spread = _log_odds(toy)
+    approved = shares * special.ndtr((means + np.array([[0], [toy.shift]])) / spread)
+    return Confusion(*(np.pad(part, ((0, 0), (0, 1))) for part in (approved, shares)))
+
+
+def gaps(toy: Toy) -> dict[str, float]:
+    shares, means, spread = _log_odds(toy)
+    true = means[1][:, None] + spread * _NOISE
+    error = shares[1] @ np.abs(special.expit(true + toy.shift) - special.expit(true)).mean(axis=1)
+    return decision_gaps(result(toy), np.ones(2, bool)) | {"calibration": float(error)}
+
+
+def scorecard(toy: Toy) -> pd.DataFrame:
+    return gaps_table(gaps(toy), {})
+
+
+@lru_cache(maxsize=64)
+def _along_shifts(toy: Toy) -> pd.DataFrame:
+    return pd.DataFrame([gaps(toy.but(shift=shift)) for shift in SHIFTS], SHIFTS)
+
+
+def gaps_by_shift(toy: Toy) -> pd.DataFrame:
+    return _along_shifts(toy.but(shift=0))
+
+
+def shift_that_meets(toy: Toy, criterion: str) -> float:
+    """The smallest shift that makes this gap as small as it can be."""
+    sizes = gaps_by_shift(toy)[criterion].round(6)
+    return float(min(sizes.index[sizes == sizes.min()], key=abs))

@@ -1,0 +1,48 @@
+"""Audit: how large the disparity is, for whom, whether it is real, and what carries it."""
+
+import streamlit as st
+
+from fairness_core import wording
+from fairness_core.tables.results import rule_in_words
+from pages.audit_tabs import causes, groups, records
+from pages.common import state, text, widgets
+
+st.title("Is there a disparity?", anchor=False)
+analysis = state.analysis()
+scenario, roles = analysis.scenario, analysis.scenario.roles
+
+bases = {False: "Recorded outcomes"} if roles.outcome else {}
+if roles.decision or roles.score:
+    bases[True] = "Recorded decisions" if roles.decision else "The score's decisions"
+elif analysis.study.trains_a_model:
+    bases[True] = "The model's decisions"
+of_decisions = scenario.audit.of_decisions
+if of_decisions not in bases:
+    of_decisions = bool(roles.decision or roles.score)
+if len(bases) > 1:
+    st.segmented_control(
+        "What to audit",
+        list(bases),
+        format_func=bases.__getitem__,
+        required=True,
+        label_visibility="collapsed",
+        **state.setting("audit.of_decisions", shown=of_decisions),
+    )
+
+audit = analysis.audit_of_decisions() if of_decisions else analysis.audit_of_outcomes()
+if of_decisions and not roles.decision:
+    rows = "Every row is used." if roles.score else wording.judged_on(scenario, audit.cohort.size)
+    rule = rule_in_words(analysis.rule(), analysis.cohort.titles)
+    text.aside(f"Thresholds, as set on Explore: {rule}. {rows}")
+
+widgets.tabs(
+    {
+        "Groups": lambda: groups.show(analysis, audit),
+        "Overview": lambda: records.overview(analysis),
+        "Missing data": lambda: records.missing(analysis),
+        "Intersections": lambda: causes.intersections(analysis, audit),
+        "Like for like": lambda: causes.like_for_like(analysis, audit),
+        "Proxies": lambda: causes.proxies(analysis),
+    }
+)
+widgets.data_notes(analysis.table, audit.cohort if not of_decisions else analysis.cohort)

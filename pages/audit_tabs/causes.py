@@ -1,0 +1,107 @@
+"""Where a disparity sits and what carries it: intersections, like for like, and proxies."""
+
+import streamlit as st
+
+from fairness_core.analysis import Analysis
+from fairness_core.auditing import Audit
+from fairness_core.charts import audit as charts
+from fairness_core.data import guessing
+from fairness_core.data.groups import group_rows, segments
+from fairness_core.data.screening import load_features
+from fairness_core.measure import proxies as proxy
+from fairness_core.measure import strata
+from fairness_core.overview import chosen_attributes
+from fairness_core.scenario import Attribute, Policy, Scenario
+from fairness_core.tables import audit as tables
+from pages.common import state, text, widgets
+
+_MOST_CHARTED = 15
+
+
+def _free_columns(analysis: Analysis) -> list[str]:
+    analysis.study.require_rows()
+    taken = analysis.scenario.roles.but(filters=(), amount=None).columns
+    return [name for name in analysis.table.names if name not in taken]
+
+
+def intersections(analysis: Analysis, audit: Audit) -> None:
+    table, scenario, free = analysis.table, analysis.scenario, _free_columns(analysis)
+    likely = [scenario.audit.crossed_with, *(one.name for one in chosen_attributes(analysis))]
+    name = next((name for name in likely if name in free), None)
+    tied = state.setting("audit.crossed_with", shown=name)
+    st.selectbox(
+        "Cross the groups with", free, None, placeholder="Choose a column", width=320, **tied
+    )
+    if name is None:
+        text.say("Two attributes can each look even while one of their combinations does not.")
+        return
+    own, second = scenario.roles.protected, guessing.default_attribute(table, name)
+    cells = strata.segment_table(audit, group_rows(table, second).take(audit.cohort.rows))
+    widgets.chart(
+        charts.intersection_figure(cells), "The rate in each combination of two attributes"
+    )
+
+    def crossed() -> Scenario:
+        both = Attribute(columns=[*own.columns, name], cuts=[*own.cuts, *second.cuts])
+        return analysis.but(roles=scenario.roles.but(protected=both), policy=Policy()).scenario
+
+    st.button("Use this intersection on every page", on_click=state.attempt, args=(crossed,))
+    with st.expander("As a table"):
+        widgets.table(tables.segments_display(cells, "Intersections", name))
+
+
+def like_for_like(analysis: Analysis, audit: Audit) -> None:
+    table, choices, free = analysis.table, analysis.scenario.audit, _free_columns(analysis)
+    st.subheader("Does the gap remain within segments?", anchor=False)
+    name = choices.segment if choices.segment in free else None
+    tied = state.setting("audit.segment", shown=name)
+    st.selectbox(
+        "Segment by", free, None, placeholder="A product, state or income", width=320, **tied
+    )
+    if name:
+        parts = segments(table.column(name), audit.cohort.rows)
+        cells = strata.segment_table(audit, parts)
+        widgets.table(tables.summary_display(strata.mantel_haenszel(audit, parts)))
+        widgets.chart(charts.segments_figure(cells), "Each group's rate in each segment")
+        with st.expander("As a table"):
+            widgets.table(tables.segments_display(cells, "Segments", name))
+
+    st.subheader("Does it remain after legitimate factors?", anchor=False)
+    controls = [name for name in choices.controls if name in free]
+    tied = state.setting("audit.controls", shown=controls)
+    st.multiselect(
+        "Factors that you accept as legitimate", free, select_all=False, wrap=True, **tied
+    )
+    if controls:
+        features = load_features(table, analysis.scenario.roles, audit.cohort, controls)
+        widgets.table(tables.odds_display(strata.odds_ratios(audit, features)))
+        text.aside(
+            "An odds ratio under 1 means lower odds than the reference. What remains may come from "
+            "factors that the file lacks, and a factor that is itself biased hides a disparity."
+        )
+
+
+def proxies(analysis: Analysis) -> None:
+    study = analysis.study
+    strengths, joint = proxy.feature_strengths(study), proxy.joint_strengths(study)
+    if joint["auc"].isna().all():
+        text.notice("No group has enough rows to be told apart from the reference.")
+        return
+    best, reference = joint.loc[joint["auc"].idxmax()], study.cohort.titles[study.cohort.reference]
+    text.say(
+        f"Together the features tell {best['group']} from {reference} with an AUC of "
+        f"{best['auc']:.2f}, where 0.5 is a coin toss and 1 is certainty. Alone, "
+        f"{strengths['feature'][0]} does it best. A feature that predicts the group better than "
+        "the outcome is the first to question."
+    )
+    chart, numbers = st.columns([3, 2], gap="large")
+    with chart:
+        widgets.chart(
+            charts.proxies_figure(strengths.head(_MOST_CHARTED)), "Each feature as a proxy"
+        )
+    with numbers:
+        widgets.table(tables.joint_display(joint))
+        widgets.table(tables.proxies_display(strengths))
+    judged = "held-out rows" if study.split.test_size else "the training rows"
+    sampled = f" The joint figure uses a sample of up to {proxy.SAMPLED_ROWS:,} rows a group."
+    text.aside(f"Judged on {judged}.{sampled * proxy.is_sampled(study)}")

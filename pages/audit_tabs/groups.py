@@ -1,0 +1,69 @@
+"""The group table, the forest plot, and differences in scores or prices."""
+
+import streamlit as st
+
+from fairness_core import findings
+from fairness_core.analysis import Analysis
+from fairness_core.auditing import Audit
+from fairness_core.charts.audit import forest_figure
+from fairness_core.data import guessing, vocabulary
+from fairness_core.measure.strata import mean_differences
+from fairness_core.overview import laws_covering
+from fairness_core.tables.audit import differences_display
+from fairness_core.tables.results import groups_display
+from pages.common import state, text, widgets
+
+
+def show(analysis: Analysis, audit: Audit) -> None:
+    cohort, table = audit.cohort, analysis.table
+    headline, *details = findings.audit_findings(audit)
+    text.heading(headline)
+    text.say(" ".join(details))
+
+    titles = dict(zip(cohort.groups, map(text.literal, cohort.titles), strict=True))
+    tied = state.setting("roles.protected.reference", shown=cohort.groups[cohort.reference])
+    st.pills(
+        "Reference group",
+        list(titles),
+        format_func=titles.__getitem__,
+        required=True,
+        wrap=True,
+        **tied,
+    )
+    if changes := findings.reference_findings(audit):
+        more = " Other choices change a flag too." * (len(changes) > 2)
+        text.notice(f"The reference matters here. {' '.join(changes[:2])}{more}", "warning")
+
+    widgets.chart(forest_figure(audit), "Each group's DI and SPD, with 95% intervals")
+    widgets.table(groups_display(audit))
+    laws = laws_covering(table, analysis.scenario.roles.protected)
+    text.aside(
+        " ".join([*laws, *["This is information, not legal advice."] * bool(laws)])
+        + " Four-fifths is a screening convention borrowed from employment law. The finding is "
+        "about size, and p is about chance."
+    )
+    _prices(analysis, audit)
+
+
+def _prices(analysis: Analysis, audit: Audit) -> None:
+    table, cohort, roles = analysis.table, audit.cohort, analysis.scenario.roles
+    numeric = [name for name in table.names if guessing.holds_numbers(table, name)]
+    numeric = [name for name in numeric if name != roles.weight]
+    has_score = cohort.score is not None and not roles.decision
+    if not numeric and not has_score:
+        return
+    st.subheader("Do scores or prices differ?", anchor=False)
+    usual = [name for name in numeric if vocabulary.named(vocabulary.PRICE, name)]
+    chosen = analysis.scenario.audit.price
+    name = chosen if chosen in numeric else None if has_score else next(iter(usual), None)
+    st.selectbox(
+        "A column of numbers",
+        numeric,
+        None,
+        placeholder="The score" if has_score else "Choose one",
+        width=320,
+        **state.setting("audit.price", shown=name),
+    )
+    values = table.column(name).numbers().values[cohort.rows] if name else cohort.score
+    if values is not None and (name or has_score):
+        widgets.table(differences_display(mean_differences(cohort, values)))

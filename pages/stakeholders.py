@@ -1,0 +1,112 @@
+"""Stakeholders: fairness as a game among the lender, each group and a regulator."""
+
+import streamlit as st
+
+from fairness_core import wording
+from fairness_core.analysis import Analysis
+from fairness_core.charts.options import payoffs_figure, rates_figure
+from fairness_core.data.guessing import holds_numbers
+from fairness_core.scenario import Payoffs, Scenario
+from fairness_core.stakeholders import Stakeholders
+from fairness_core.tables.options import choices_display, shares_display
+from pages.common import state, text, widgets
+
+_RULES = {"min-di": "A minimum DI", "max-gap": "A maximum approval gap"}
+_PER_UNIT_LENT = Payoffs(gain=0.1, loss=0.2)
+
+
+def money(label: str, path: str, meaning: str | None = None, step: float = 100.0) -> None:
+    st.number_input(label, 0.0, 1e12, step=step, format="%g", help=meaning, **state.setting(path))
+
+
+def stakes(analysis: Analysis) -> None:
+    scenario, table = analysis.scenario, analysis.table
+
+    def with_amount(column: str | None) -> Scenario:
+        payoffs = scenario.payoffs
+        if bool(column) != bool(scenario.roles.amount):  # the old numbers are in other units
+            payoffs = _PER_UNIT_LENT if column else Payoffs()
+        return analysis.but(roles=scenario.roles.but(amount=column), payoffs=payoffs).scenario
+
+    lender, applicant, regulator = st.columns(3, border=True)
+    with lender:
+        st.markdown("**The lender**")
+        step = 0.01 if scenario.roles.amount else 100.0
+        money("Gain on a repaid loan", "payoffs.gain", step=step)
+        money("Loss on a default", "payoffs.loss", step=step)
+        amount = state.controlled(
+            "amount", scenario.roles.amount, lambda new: state.attempt(lambda: with_amount(new))
+        )
+        numeric = [name for name in table.names if holds_numbers(table, name)]
+        st.selectbox(
+            "Times the loan amount in",
+            numeric,
+            None,
+            placeholder="No: flat for each loan",
+            **amount,
+        )
+    with applicant:
+        st.markdown("**An applicant**")
+        money("Value of an approval", "stakes.approval")
+        money("Harm of a default", "stakes.default")
+        money(
+            "Harm of a wrongful denial",
+            "stakes.wrongful_denial",
+            "A denial of someone who would have repaid.",
+        )
+    with regulator:
+        st.markdown("**The regulator**")
+        widgets.one_of("Requires", _RULES, "stakes.rule")
+        if scenario.stakes.rule == "min-di":
+            st.slider("Lowest DI", 0.0, 1.0, step=0.01, **state.setting("stakes.min_di"))
+        else:
+            st.slider("Widest gap", 0.0, 1.0, step=0.01, **state.setting("stakes.max_gap"))
+
+
+st.title("Who gets their way?", anchor=False)
+analysis = state.analysis()
+analysis.study.require_scores()
+stakes(analysis)
+
+game, cohort = Stakeholders.of(analysis), analysis.cohort
+text.notice(game.price_of_the_rule())
+payoffs, rates = st.columns([3, 2], gap="medium")
+with payoffs:
+    st.subheader("Who can gain only if the other loses?", anchor=False)
+    widgets.chart(payoffs_figure(game), "Profit against the value to applicants, with each choice")
+with rates:
+    st.subheader("At which approval rates?", anchor=False)
+    others = [group for group in game.players if group != cohort.reference]
+    chart = st.container()
+    group = others[0]
+    if len(others) > 1:
+        group = st.selectbox(
+            "Group on the vertical axis", others, format_func=cohort.titles.__getitem__
+        )
+    with chart:
+        widgets.chart(rates_figure(game, group), "The Pareto set and the allowed approval rates")
+text.aside(
+    "In the Pareto set (purple), no party can gain unless another loses. Green is what the rule "
+    "allows. Choices are made on the training rows, so on others they can just miss the rule. "
+    f"{wording.judged_on(analysis.scenario, analysis.judged.sizes.sum())}"
+)
+
+st.header("Each choice", anchor=False)
+widgets.table(choices_display(game))
+if lacking := [choice.name for choice in game.choices() if choice.rule is None]:
+    text.aside(f"No allowed thresholds are worth the lender's while for: {', '.join(lacking)}.")
+with st.container(horizontal=True, vertical_alignment="center"):
+    st.markdown("Adopt:", width="content")
+    for choice in game.choices():
+        if choice.rule:
+            chosen = analysis.scenario.but(policy=analysis.policy_for(choice.rule))
+            st.button(
+                text.literal(choice.name),
+                on_click=state.adopt,
+                args=(chosen,),
+                type="primary" if choice.rule == analysis.rule() else "secondary",
+            )
+with st.expander("By group"):
+    widgets.table(shares_display(game))
+text.aside(wording.PER_GROUP_CAUTION)
+widgets.outcome_caution(analysis.scenario)
