@@ -1,13 +1,17 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench lock
+.PHONY: run test test-spark lint bench lock
 
 run: .venv/.runtime  ## Set everything up and open the dashboard
 	$(BIN)/fairlend $(ARGS)
 
 test: .venv/.dev  ## Browser tests need Chromium or Chrome on the PATH, and skip without it
 	$(BIN)/pytest $(ARGS)
+
+test-spark: .venv/.dev  ## Needs Java 17 or later
+	$(BIN)/python -m pip install -q -c requirements.txt -e '.[spark]'
+	$(BIN)/pytest tests/spark
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

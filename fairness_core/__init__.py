@@ -3,6 +3,8 @@
 from importlib import import_module
 from typing import Any
 
+__version__ = "0.1.0"
+
 # Imported on first use, so that `fairlend --help` does not wait for NumPy and SciPy.
 _HOMES = {
     "Analysis": "analysis",
@@ -10,12 +12,16 @@ _HOMES = {
     "InputError": "errors",
     "open_table": "data.reading",
     "open_builtin": "data.examples",
+    "count_table": "data.counted",
     "guess_roles": "data.guessing",
     "Table": "data.table",
     "Scenario": "scenario",
     "Roles": "scenario",
     "Attribute": "scenario",
     "Outcome": "scenario",
+    "Score": "scenario",
+    "Decision": "scenario",
+    "Review": "review",
 }
 __all__ = list(_HOMES)
 

@@ -48,7 +48,7 @@ class Audit:
         now = findings(result, self.cohort.reference, compared, self.screening)
         return [
             (other, group, float(result.disparate_impact(other)[group]), finding)
-            for other in np.flatnonzero(compared).tolist()
+            for other in np.argsort(-result.size).tolist()  # the likeliest choices first
             for group, finding in enumerate(findings(result, other, compared, self.screening))
             if {finding, now[group]} == {FLAGGED, NOT_FLAGGED}
         ]

@@ -107,7 +107,7 @@ def outcomes_against(analysis: Analysis, results: Confusion, baseline: Confusion
             for row, group in zip(values, worst, strict=True)
         ]
 
-    narrowed = frame["gap"] < baseline.gap(analysis.scenario.model.criterion, compared)
+    narrowed = frame["gap"] < baseline.gap(analysis.scenario.model.criterion, compared) - _ROUNDING
     return frame.assign(
         di=of_worst(results.disparate_impact(reference)),
         spd=of_worst(results.parity_difference(reference)),

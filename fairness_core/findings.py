@@ -30,7 +30,7 @@ def audit_findings(audit: Audit) -> list[str]:
     limits = f"the screening band of {band.low:g} to {band.high:g}"
     headline = f"No group is flagged: every ratio is inside {limits}."
     if flagged:
-        headline = f"Flagged, with a ratio outside {limits}: {in_series(flagged)}."
+        headline = f"Flagged: {in_series(flagged)}, with a ratio outside {limits}."
     rate = "approval rate" if audit.of_decisions else "rate of favorable outcomes"
     size = (
         f"The {rate} is {group['rate']:.1%} for {group['title']} against {reference['rate']:.1%} "
@@ -40,7 +40,10 @@ def audit_findings(audit: Audit) -> list[str]:
     )
     odds = "is unlikely to be" if group["p_holm"] < _SIGNIFICANT else "could be"
     p_value = "< 0.001" if group["p_holm"] < 0.001 else f"= {wording.p_value(group['p_holm'])}"
-    return [headline, size, f"The difference {odds} chance (adjusted p {p_value}).", *caveats]
+    chance = f"The difference {odds} chance (adjusted p {p_value})."
+    if not flagged and (group["di_low"] < band.low or group["di_high"] > band.high):
+        chance += " With this many rows, a ratio outside the band cannot be ruled out."
+    return [headline, size, chance, *caveats]
 
 
 def reference_findings(audit: Audit) -> list[str]:

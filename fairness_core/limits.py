@@ -9,4 +9,6 @@ CATEGORY_LEVELS = 250
 MODEL_TERMS = 600
 APPLICANTS = 999_999_999  # NumPy's hypergeometric draw, which splits weights, stops here
 SIMULATED_ROWS = 5_000_000
+COUNT_ROWS = 5_000_000
+PINS = 12
 SCENARIO_BYTES = 1_000_000

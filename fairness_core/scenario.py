@@ -1,7 +1,7 @@
 """The scenario: one frozen, validated value that holds every choice.
 
 Links and saved reviews store it, so a released field keeps its name and meaning. A change that
-cannot do so raises `VERSION` and adds a migration to `Scenario.from_json`.
+cannot do so raises `VERSION` and adds a migration to `checked_version`.
 """
 
 import base64
@@ -301,7 +301,7 @@ class Likeness(Choice):
     """What the Individuals page takes to be similar, and to be legitimate."""
 
     similar_in: tuple[str, ...] | None = None  # None: every feature
-    lipschitz: Share = 0.1
+    lipschitz: Share = 0.25
     legitimate: tuple[str, ...] = ("credit_score",)
 
 
@@ -312,6 +312,13 @@ class Toy(Choice):
     base_rate_b: Annotated[float, Field(ge=0.05, le=0.95)] = 0.4
     auc: Annotated[float, Field(ge=0.55, le=1)] = 0.85
     shift: Annotated[float, Field(ge=-6, le=6)] = 0.0  # added to the log-odds of B's scores
+
+
+class Bookmark(Choice):
+    """The reader's place in the lessons, counted from 0."""
+
+    lesson: Annotated[int, Field(ge=0)] = 0
+    step: Annotated[int, Field(ge=0)] = 0
 
 
 class Scenario(Choice):
@@ -332,19 +339,12 @@ class Scenario(Choice):
     target: Target = Target()
     individuals: Likeness = Likeness()
     toy: Toy = Toy()
+    bookmark: Bookmark = Bookmark()
     show_training: bool = False
 
     @classmethod
     def from_json(cls, fields: object) -> Self:
-        version = fields.get("version") if isinstance(fields, dict) else None
-        if not isinstance(fields, dict) or not isinstance(version, int):
-            raise InputError("This is not a Fair Lending Lab scenario: it has no version number.")
-        if version > VERSION:
-            raise InputError(
-                f"This was saved by a newer Fair Lending Lab (format {version}; this one reads "
-                f"up to {VERSION}). Upgrade to open it."
-            )
-        return cls(**fields)
+        return cls(**checked_version(fields))
 
     def on_data(self, *names: str) -> Self:
         """Only the data, roles, split and screening, and the named settings: a key for a cache."""
@@ -367,3 +367,16 @@ class Scenario(Choice):
         if fields is None or not unpacker.eof:
             raise InputError("This link is damaged or was cut short. Ask for it to be sent again.")
         return cls.from_json(fields)
+
+
+def checked_version(fields: object) -> dict[str, Any]:
+    """Saved fields that this release can read."""
+    version = fields.get("version") if isinstance(fields, dict) else None
+    if not isinstance(fields, dict) or not isinstance(version, int):
+        raise InputError("This was not saved by Fair Lending Lab: it has no version number.")
+    if version > VERSION:
+        raise InputError(
+            f"This was saved by a newer Fair Lending Lab (format {version}; this one reads up to "
+            f"{VERSION}). Upgrade to open it."
+        )
+    return fields

@@ -55,7 +55,7 @@ class Study:
 
     @property
     def trains_a_model(self) -> bool:
-        return self.cohort.score is None and not self.table.origin.two_way_counts
+        return self.cohort.score is None and not self.table.origin.no_rows
 
     def notes(self) -> list[str]:
         """What was odd in the columns in use, the features included."""
@@ -76,13 +76,8 @@ class Study:
         return [verdict.column for verdict in self.verdicts() if verdict.usable]
 
     def require_rows(self) -> None:
-        if self.table.origin.two_way_counts:
-            raise InputError(
-                "These are published two-way counts, which do not say how one borrower's values "
-                "go together, so they support the audit's group tables and no model. Download the "
-                "2008 National File A from FHFA's Public Use Database, and open "
-                "fnma_sf2008a_loans.txt on the Data page."
-            )
+        if self.table.origin.no_rows:
+            raise InputError(self.table.origin.no_rows)
 
     @remembered()
     def features(self) -> list[Feature]:
@@ -100,7 +95,8 @@ class Study:
                 "A recorded decision has no score or threshold to work with. The Audit page "
                 "covers it. For this page, choose a score or train a model on the Data page."
             )
-        self.require_rows()
+        if not self.roles.score:
+            self.require_rows()
 
     def require_both_outcomes(self) -> None:
         sizes = self.samples()[0].sizes.sum(axis=0)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from fairness_core.data.structure import SEPARATORS
 from fairness_core.data.table import Table
-from fairness_core.scenario import Criterion, OutcomeKind, Preset, Scenario
+from fairness_core.scenario import Criterion, Model, OutcomeKind, Preset, Scenario
 
 UNDEFINED = "undefined"
 
@@ -112,6 +112,12 @@ def words_for(scenario: Scenario) -> OutcomeWords:
 
 def decision(chance: float) -> str:
     return {0.0: "denied", 1.0: "approved"}.get(chance, f"approved with a chance of {chance:.0%}")
+
+
+def model_changes(model: Model) -> list[str]:
+    """How a model differs from plain logistic regression on every feature."""
+    changes = ["boosted trees"] * (model.kind == "boosted") + ["reweighed"] * model.reweigh
+    return changes + [f"without {', '.join(model.dropped)}"] * bool(model.dropped)
 
 
 def capitalized(text: str) -> str:

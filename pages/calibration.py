@@ -13,8 +13,8 @@ from pages.common import state, text, widgets
 _THEOREM = """
 Suppose that two groups have **different base rates** and that prediction is **not perfect**. Then:
 
-- **For decisions** (Chouldechova 2017): equal precision, equal TPR and equal FPR cannot all hold.
-  The identity below ties them to the base rate.
+- **For decisions** (Chouldechova 2017): equal precision, equal TPR and equal FPR cannot all hold,
+  as long as the approved include both outcomes. The identity below ties them to the base rate.
 - **For scores** (Kleinberg, Mullainathan and Raghavan 2017): a score cannot be calibrated in each
   group and also have the same mean in both groups among those who repay, and among those who
   do not.
@@ -34,14 +34,15 @@ def measured() -> None:
     chart, numbers = st.columns([3, 2], gap="large")
     with chart:
         widgets.chart(
-            reliability_figure(bins.table(titles)), "Observed rate against score, by group"
+            reliability_figure(bins.table(titles), analysis.compared),
+            "Observed rate against score, by group",
         )
     with numbers:
         text.say(
             "Of the applicants given a score, what share had the favorable outcome? If the score "
             "is calibrated, each curve follows the diagonal. Bars are 95% intervals."
         )
-        widgets.table(tables.calibration_display(bins, result, titles))
+        widgets.table(tables.calibration_display(analysis))
         if bins.table(titles)["predicted"].isna().any():
             text.aside("This score is not a probability, so compare the curves with each other.")
     with st.expander("The bins behind the curves"):

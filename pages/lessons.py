@@ -1,15 +1,14 @@
 """Lessons: short steps, each with a question, a live figure, something to try and an answer."""
 
-import os
+from bisect import bisect_left
 from operator import attrgetter
-from pathlib import Path
 
 import streamlit as st
 
 from fairness_core.analysis import Analysis
-from fairness_core.cli.launch import LESSONS_VARIABLE
+from fairness_core.cli.launch import handover
 from fairness_core.errors import InputError, quoted
-from fairness_core.scenario import File, Scenario
+from fairness_core.scenario import Bookmark, File, Scenario
 from fairness_core.tables.display import Display
 from fairness_core.teaching.facts import fill_in
 from fairness_core.teaching.figures import FIGURES
@@ -67,7 +66,9 @@ def show(lesson: Lesson, step: Step, key: str, on_own_data: bool) -> None:
             f"pages/{step.page}.py",
             label="Open this exact scenario",
             icon=":material/arrow_forward:",
-            query_params={"scenario": now.scenario.to_link()}
+            query_params={
+                "scenario": now.scenario.but(bookmark=state.scenario().bookmark).to_link()
+            }
             | ({"tab": step.tab} if step.tab else {}),
         )
     with picture:
@@ -77,30 +78,35 @@ def show(lesson: Lesson, step: Step, key: str, on_own_data: bool) -> None:
             widgets.chart(figure.update_layout(widgets.PROJECTED), step.question)
 
 
-def turn_to(step: int) -> None:
-    st.session_state["step"] = step
+def turn_to(lesson: int, step: int = 0) -> None:
+    state.adopt(state.scenario().but(bookmark=Bookmark(lesson=lesson, step=step)))
 
 
 st.title("Lessons", anchor=False)
-own_folder = os.environ.get(LESSONS_VARIABLE)
-lessons: dict[str, Lesson] = {}
-for path in lesson_files(Path(own_folder) if own_folder else None):
+lessons = []
+for path in lesson_files(handover.lessons):
     with widgets.explained():
-        one = read_lesson(path)
-        lessons[f"{len(lessons) + 1}. {one.title}"] = one
+        lessons.append(read_lesson(path))
 
-with st.container(horizontal=True, vertical_alignment="bottom"):
-    title = st.selectbox(
-        "Lesson", list(lessons), key="lesson", bind="query-params", on_change=turn_to, args=(1,)
+places = [(at, step) for at, one in enumerate(lessons) for step in range(len(one.steps))]
+bookmark = state.scenario().bookmark
+place = min(bisect_left(places, (bookmark.lesson, bookmark.step)), len(places) - 1)
+number, step = places[place]
+lesson = lessons[number]
+
+with st.container(horizontal=True, vertical_alignment="center"):
+    st.selectbox(
+        "Lesson",
+        range(len(lessons)),
+        format_func=lambda at: f"{at + 1}. {lessons[at].title}",
+        label_visibility="collapsed",
+        **state.controlled("lesson", number, turn_to),
     )
-    lesson = lessons[title]
-    last = len(lesson.steps)
-    number = min(
-        st.number_input(f"Step, of {last}", 1, key="step", bind="query-params", width=110), last
-    )
-    st.button("Back", on_click=turn_to, args=(number - 1,), disabled=number == 1)
-    st.button("Next", on_click=turn_to, args=(number + 1,), disabled=number == last, type="primary")
+    st.text(f"Step {step + 1} of {len(lesson.steps)}")
+    st.button("Back", on_click=turn_to, args=places[place - 1], disabled=place == 0)
+    following = places[(place + 1) % len(places)]
+    st.button("Next", on_click=turn_to, args=following, type="primary")
     on_own_data = lesson.any_data and st.toggle("Use the data in the sidebar")
 
 with st.container(key="lesson-step"), widgets.explained():
-    show(lesson, lesson.steps[number - 1], f"{title} {number}", on_own_data)
+    show(lesson, lesson.steps[step], f"lesson {number} {step}", on_own_data)

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from fairness_core.arrays import Bools
 from fairness_core.charts import theme
 from fairness_core.charts.audit import rows_axis, rows_height
 from fairness_core.scorecard import CRITERIA
@@ -15,11 +16,11 @@ _CRITERION_LINES = {
 }
 
 
-def reliability_figure(bins: pd.DataFrame) -> go.Figure:
+def reliability_figure(bins: pd.DataFrame, shown: Bools) -> go.Figure:
     """From `Reliability.table`. A calibrated score lies on the diagonal."""
     is_probability = bins["predicted"].notna().all()
     traces = [theme.line([0, 1], [0, 1])] if is_probability else []
-    for index, own in bins.groupby("index"):
+    for index, own in bins[shown[bins["index"]]].groupby("index"):
         errors = {
             "array": (own["observed_high"] - own["observed"]).tolist(),
             "arrayminus": (own["observed"] - own["observed_low"]).tolist(),
@@ -27,7 +28,7 @@ def reliability_figure(bins: pd.DataFrame) -> go.Figure:
         traces.append(
             {
                 "mode": "lines+markers",
-                "name": theme.label(own["group"].iloc[0]),
+                "name": theme.label(own["group"].iloc[0], 24),
                 "x": own["predicted" if is_probability else "score"].tolist(),
                 "y": own["observed"].tolist(),
                 "customdata": own["n"].tolist(),
@@ -43,7 +44,9 @@ def reliability_figure(bins: pd.DataFrame) -> go.Figure:
         if is_probability
         else theme.axis("Score")
     )
-    return theme.figure(traces, x=x, y=theme.axis("Observed favorable rate", **shares), height=420)
+    return theme.figure(
+        traces, x=x, y=theme.axis("Observed favorable rate", **shares), legend=theme.LEGEND_BESIDE
+    )
 
 
 def impossibility_figure(gaps: pd.DataFrame, shift: float) -> go.Figure:

@@ -135,7 +135,7 @@ def payoffs_figure(game: Stakeholders) -> go.Figure:
         traces,
         x=theme.axis("Value to all applicants", range=_around(game.table()["welfare"], 0.25)),
         y=theme.axis("Lender's profit", range=_around(game.table()["profit"], 0.25)),
-        legend={"font": {"size": 13}},
+        legend=theme.LEGEND_BESIDE,
         height=420,
     )
 

@@ -19,6 +19,7 @@ GRID = "rgba(128, 128, 128, 0.18)"
 BAND = "rgba(0, 158, 115, 0.13)"
 WARNING = "#D55E00"
 
+LEGEND_BESIDE = {"font": {"size": 13}}
 CONFIG = {"displayModeBar": False, "showSendToCloud": False, "responsive": True}
 
 

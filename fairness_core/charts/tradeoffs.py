@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from fairness_core.arrays import Floats
+from fairness_core.arrays import Bools, Floats
 from fairness_core.charts import theme
 from fairness_core.charts.audit import heat_figure, rows_axis, rows_height
 from fairness_core.measure.confusion import Confusion
@@ -29,19 +29,22 @@ class Series:
     shown_whole: bool = True  # False for a curve that runs far down, to denying everyone
 
 
-def roc_figure(curves: Confusion, titles: Sequence[str], dash: str = "solid") -> go.Figure:
+def roc_figure(
+    curves: Confusion, titles: Sequence[str], shown: Bools, dash: str = "solid"
+) -> go.Figure:
     """`curves` holds every group's results along a run of thresholds."""
     traces = [theme.line([0, 1], [0, 1], theme.GRID, "solid")]
     for group, title in enumerate(titles):
         points = np.column_stack([curves.fpr[:, group], curves.tpr[:, group]])
-        if not np.isnan(points).any():
+        if shown[group] and not np.isnan(points).any():
             x, y = np.unique(np.vstack([(0, 0), points.round(4), (1, 1)]), axis=0).T.tolist()
-            name = theme.label(title)
+            name = theme.label(title, 24)
             traces.append(theme.line(x, y, theme.color(group), dash, name=name, showlegend=True))
     return theme.figure(
         traces,
         x=theme.axis("False positive rate (FPR)", range=[-0.02, 1.02], tickformat=".0%"),
         y=theme.axis("True positive rate (TPR)", range=[-0.02, 1.02], tickformat=".0%"),
+        legend=theme.LEGEND_BESIDE,
     )
 
 

@@ -5,7 +5,9 @@ from pathlib import Path
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
+from fairness_core import __version__
 from fairness_core.cli.options import Finite, data_options, role_options
 from fairness_core.errors import InputError
 
@@ -19,7 +21,7 @@ class _DashboardByDefault(click.Group):
 
 
 @click.group(cls=_DashboardByDefault, context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(package_name="fair-lending-lab")
+@click.version_option(__version__)
 def fairlend() -> None:
     """Fair Lending Lab: see what each kind of fairness costs, and who pays.
 
@@ -30,7 +32,7 @@ def fairlend() -> None:
 
 
 @fairlend.command()
-@click.argument("path", required=False, type=click.Path(exists=True, path_type=Path))
+@click.argument("file", required=False)
 @click.option("--port", type=click.IntRange(1, 65535), help="[default: 8501 or the next one free]")
 @click.option(
     "--host",
@@ -45,16 +47,18 @@ def fairlend() -> None:
     help="A folder of your own lesson files.",
 )
 @click.option("--no-browser", is_flag=True, help="Do not open a browser.")
-def serve(
-    path: Path | None, port: int | None, host: str | None, lessons: Path | None, no_browser: bool
-) -> None:
-    """Open the dashboard, on a file or a folder of files if one is given."""
+@data_options
+@role_options
+@click.pass_context
+def serve(context: click.Context, /, **options: Any) -> None:
+    """Open the dashboard: on a file or a folder if one is given, with the roles if they are."""
     from fairness_core.cli.launch import launch
 
-    launch(path, lessons, port, host, open_browser=not no_browser)
+    launch(options, _typed(context))
 
 
 @fairlend.command()
+@click.argument("file")
 @data_options
 @role_options
 @click.option("--json", "as_json", is_flag=True, help="Print only JSON, unrounded.")
@@ -66,6 +70,7 @@ def audit(as_json: bool, **options: Any) -> None:
 
 
 @fairlend.command()
+@click.argument("file")
 @data_options
 @role_options
 @click.option("--criterion", type=click.Choice(CRITERIA), default=CRITERIA[0], show_default=True)
@@ -79,6 +84,39 @@ def frontier(as_json: bool, **options: Any) -> None:
     from fairness_core.cli import commands
 
     click.echo(commands.frontier(options, as_json))
+
+
+@fairlend.command()
+@click.argument("file", required=False)
+@data_options
+@role_options
+@click.option(
+    "--scenario",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="A saved review, in place of the roles.",
+)
+@click.option("--criterion", type=click.Choice(CRITERIA), default=CRITERIA[0], show_default=True)
+@click.option("--gain", type=Finite(0), help="Gain on a repaid loan.")
+@click.option("--loss", type=Finite(0), help="Loss on a default.")
+@click.option(
+    "-o",
+    "--output",
+    required=True,
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="A report (.html), a workbook (.xlsx), or each applicant's score and decision (.csv).",
+)
+@click.pass_context
+def report(context: click.Context, /, **options: Any) -> None:
+    """Write a review for a committee, from roles or from a saved review."""
+    from fairness_core.cli.reporting import write_report
+
+    click.echo(write_report(options, _typed(context)))
+
+
+def _typed(context: click.Context) -> set[str]:
+    """The options that the user gave."""
+    source = context.get_parameter_source
+    return {name for name in context.params if source(name) != ParameterSource.DEFAULT}
 
 
 def main(args: list[str] | None = None) -> int:

@@ -1,24 +1,51 @@
 """Start the dashboard's server."""
 
 import ipaddress
-import os
 import socket
 import sys
+from collections.abc import Mapping
+from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from fairness_core.errors import InputError, quoted
 
-DATA_VARIABLE, LESSONS_VARIABLE = "FAIRLEND_DATA", "FAIRLEND_LESSONS"
+if TYPE_CHECKING:
+    from fairness_core.data.table import Table
+    from fairness_core.scenario import Scenario
+
 _FIRST_PORT = 8501
 
 
-def launch(
-    path: Path | None, lessons: Path | None, port: int | None, host: str | None, open_browser: bool
-) -> None:
-    host = host or "127.0.0.1"
-    port = _free_port(host, port)
+@dataclass
+class Handover:
+    """What the command line gives the dashboard, which then runs in this same process."""
+
+    path: Path | None = None
+    lessons: Path | None = None
+    opened: "tuple[Table, Scenario] | None" = None  # when roles were given too
+
+
+handover = Handover()
+
+
+def launch(options: Mapping[str, Any], given: set[str]) -> None:
+    host, file = options["host"] or "127.0.0.1", options["file"]
+    port, open_browser = _free_port(host, options["port"]), not options["no_browser"]
+    handover.lessons = options["lessons"]
+    if given - {"file", "host", "port", "no_browser", "lessons"}:
+        from fairness_core.cli.settings import open_scenario
+
+        if not file:
+            raise InputError("Name the file that these options are for.")
+        table, scenario = open_scenario(options)
+        handover.opened = table, scenario.merged({"source": {"digest": table.origin.digest()}})
+    if file and not options["spark"]:
+        if not Path(file).exists():
+            raise InputError(f"There is no file, folder or command called {quoted(file)}.")
+        handover.path = Path(file).resolve()
     flags = {
         "server.address": host,
         "server.port": port,
@@ -33,10 +60,7 @@ def launch(
         names = [*addresses, socket.gethostname(), f"{socket.gethostname()}.local", "localhost"]
         arguments += [f"--server.allowedHosts={name}" for name in [*names, "127.0.0.1"]]
         arguments.append("--logger.hideWelcomeMessage=true")  # it would look up a public address
-        click.echo(_sharing_notice(addresses or [socket.gethostname()], port, path))
-    for variable, given in (DATA_VARIABLE, path), (LESSONS_VARIABLE, lessons):
-        if given:
-            os.environ[variable] = str(given.resolve())
+        click.echo(_sharing_notice(addresses or [socket.gethostname()], port, file))
 
     from streamlit.web import cli as streamlit_cli
 
@@ -83,12 +107,12 @@ def _own_addresses() -> list[str]:
     return [address for address in addresses if not address.startswith(("127.", "169.254."))]
 
 
-def _sharing_notice(addresses: list[str], port: int, path: Path | None) -> str:
+def _sharing_notice(addresses: list[str], port: int, file: str | None) -> str:
     links = "\n".join(
         f"    http://{f'[{address}]' if ':' in address else address}:{port}"
         for address in addresses
     )
-    shared = f" They can all see the rows of {path.name}." if path else ""
+    shared = f" They can all see the data in {quoted(file)}." if file else ""
     return (
         f"Share this address:\n{links}\n"
         f"Anyone who can reach this computer over the network can open it, with no password and "

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, TypeVar
 
 import click
@@ -34,7 +33,13 @@ def _together(*decorators: Callable[[Command], Command]) -> Callable[[Command], 
 
 
 data_options = _together(
-    click.argument("file", type=click.Path(path_type=Path)),
+    option("--spark", metavar="URL", help="Count on Spark; FILE is a table or a path there."),
+    option(
+        "--score-decimals",
+        type=click.IntRange(0, 12),
+        metavar="N",
+        help="Count scores rounded to N places.",
+    ),
     option("--sheet", metavar="NAME", help="The worksheet, or the file in an archive."),
     option("--encoding", metavar="NAME", help="Such as utf-8, cp1252 or shift-jis."),
     option("--separator", metavar="CHAR", help='One character, "tab" or "blanks".'),

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from fairness_core.data import guessing
+from fairness_core.data import counted, guessing
 from fairness_core.data.reading import open_table
 from fairness_core.data.table import Table
 from fairness_core.errors import InputError, listed, quoted
@@ -32,6 +32,7 @@ _NUMBER = r"[-+]?\d+(?:\.\d+)?"
 _NEEDS = {
     "approved": "decision",
     "lower_is_better": "score",
+    "score_decimals": "score",
     "gain": "loss",
     "loss": "gain",
 }
@@ -48,18 +49,39 @@ def open_scenario(options: Options) -> tuple[Table, Scenario]:
         if _given(options.get(given)) and not _given(options.get(needed)):
             raise InputError(f"--{given.replace('_', '-')} needs --{needed} as well.")
     reading = reading_from(options)
-    table = open_table(options["file"], reading)
+    source, table = open_source(options, reading)
+    roles = _roles(table, options)
+    table = counted_if_asked(source, table, roles, options)
     band = dict(zip(("low", "high"), options["band"] or (), strict=False))
     stakes = {name: options[name] for name in ("gain", "loss") if _given(options.get(name))}
     threshold = options["threshold"]
     return table, Scenario(
         source=File(name=table.origin.name, digest="", reading=reading),
-        roles=_roles(table, options),
+        roles=roles,
         split=Split(test_size=options["test_size"], seed=options["seed"]),
         model=Model(ridge=options["ridge"], criterion=options.get("criterion", Model().criterion)),
         policy=Policy() if threshold is None else Policy(preset="custom", shared=threshold),
         screening=Screening(min_group_size=options["min_group_size"], **band),
         payoffs=Payoffs(**stakes),
+    )
+
+
+def open_source(options: Options, reading: Reading) -> tuple[Any, Table]:
+    """The rows, and a table that has at least their column names."""
+    if not options["spark"]:
+        table = open_table(options["file"], reading)
+        return table, table
+    frame = counted.open_on_spark(options["spark"], options["file"], reading.separator)
+    return frame, counted.headings_of(frame, options["file"].rstrip("/").rpartition("/")[2])
+
+
+def counted_if_asked(source: Any, table: Table, roles: Roles, options: Options) -> Table:
+    decimals = options["score_decimals"]
+    if not options["spark"] and decimals is None:
+        return table
+    threshold = options["threshold"]
+    return counted.count_table(
+        source, roles, decimals=decimals, exact_at=threshold, name=table.origin.name
     )
 
 

@@ -21,6 +21,11 @@ from fairness_core.scenario import (
 )
 
 _FOLDER = Path(__file__).parent / "bundled"
+_ONLY_COUNTS = (
+    "These are published two-way counts, which do not say how one borrower's values go together, "
+    "so they support the audit's group tables and no model. Download the 2008 National File A "
+    "from FHFA's Public Use Database, and open fnma_sf2008a_loans.txt on the Data page."
+)
 
 
 @dataclass(frozen=True)
@@ -64,8 +69,9 @@ def open_builtin(source: Simulation | Example) -> Table:
         return Table(Population.draw(source).records().lazy(), origin)
     example = EXAMPLES[source.name]
     table = open_table(_FOLDER / example.file, Reading(layout=example.layout), example.title)
-    origin = replace(table.origin, two_way_counts=source.name == "fannie-mae-2008")
-    return replace(table, origin=origin)
+    if source.name != "fannie-mae-2008":
+        return table
+    return replace(table, origin=replace(table.origin, two_way_counts=True, no_rows=_ONLY_COUNTS))
 
 
 def starting_scenario(source: Simulation | Example) -> Scenario:

@@ -163,6 +163,8 @@ def holds_numbers(table: Table, name: str) -> bool:
 
 
 def first_values(table: Table, name: str) -> tuple[str, ...]:
+    if table.sample().is_empty():
+        return ()
     preview = table.preview()
     preview.load(preview.names)
     return preview.column(name).categories().labels

@@ -12,6 +12,7 @@ import polars as pl
 from fairness_core.arrays import Ints, compact
 from fairness_core.data import cells
 from fairness_core.data.columns import Column, Conventions
+from fairness_core.data.counting import REPEATS, count_rows
 from fairness_core.data.layouts import Codebook, Layout, recognize
 from fairness_core.errors import InputError, listed, quoted
 from fairness_core.scenario import Reading
@@ -19,7 +20,6 @@ from fairness_core.work import remembered, report
 
 SAMPLE_ROWS = 2_000
 _CONTINUOUS_LEVELS = 300
-_REPEATS = "\0repeats"
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,7 @@ class Origin:
     sheets: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
     explain_failure: Callable[[], str] | None = None
+    no_rows: str = ""  # for a source of counts, why what needs rows cannot be done
     two_way_counts: bool = False  # stacked cross-tabs, in which each row fills only two columns
 
 
@@ -57,7 +58,7 @@ class Table:
 
     @property
     def names(self) -> list[str]:
-        return [name for name in self._schema() if name != _REPEATS]
+        return [name for name in self._schema() if name != REPEATS]
 
     def find(self, name: str) -> str | None:
         """The column that `name` means, whatever its case and punctuation."""
@@ -84,7 +85,7 @@ class Table:
     @remembered()
     def sample(self) -> pl.DataFrame:
         """The first rows, as text."""
-        return self._collect(self.frame.head(SAMPLE_ROWS).select(map(self._text, self.names)))
+        return self.collect(self.frame.head(SAMPLE_ROWS).select(map(self._text, self.names)))
 
     @remembered()
     def preview(self) -> "Table":
@@ -111,18 +112,18 @@ class Table:
     @remembered()
     def repeats(self) -> Ints | None:
         """How many rows of the source each row stands for, where that is not always one."""
-        if _REPEATS not in self._schema():
+        if REPEATS not in self._schema():
             return None
-        return self._collect(self.frame.select(_REPEATS)).to_series().to_numpy().astype(np.int64)
+        return self.collect(self.frame.select(REPEATS)).to_series().to_numpy().astype(np.int64)
 
     @remembered(size=8)
     def collapsed(self, names: tuple[str, ...]) -> "Table":
         """Only these columns, with equal rows merged, so that memory no longer grows with rows."""
         names = tuple(dict.fromkeys(map(self.resolve, names)))
-        if any(map(self._is_continuous, names)):
+        if REPEATS in self._schema() or any(map(self._is_continuous, names)):
             return self
-        merged = self.frame.group_by(names).agg(pl.len().alias(_REPEATS))
-        return _Collapsed(self._collect(merged).lazy(), self.origin, self.layout, self)
+        merged = count_rows(self.frame, names)
+        return _Collapsed(self.collect(merged).lazy(), self.origin, self.layout, self)
 
     def _read(self, names: Sequence[str]) -> dict[str, Column]:
         levels = {name: pl.Categories.random() for name in names}
@@ -135,7 +136,7 @@ class Table:
                 typed = self._schema()[name].is_numeric()
                 text = pl.when(plain.is_null()).then(pl.lit("") if typed else text)
             selected.append(text.cast(pl.Categorical(levels[name])).alias(f"text {at}"))
-        frame = self._collect(self.frame.select(selected))
+        frame = self.collect(self.frame.select(selected))
         if frame.is_empty():
             raise InputError("The table has no data rows. Export it again with its rows.")
 
@@ -187,7 +188,7 @@ class Table:
         missing -= {key for key in map(cells.label_key, reading.not_missing) if key}
         return Conventions(codebook, frozenset(missing), reading.decimal)
 
-    def _collect(self, query: pl.LazyFrame) -> pl.DataFrame:
+    def collect(self, query: pl.LazyFrame) -> pl.DataFrame:
         try:
             return query.collect(engine="streaming")
         except (pl.exceptions.PolarsError, OSError) as error:

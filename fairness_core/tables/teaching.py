@@ -3,22 +3,31 @@
 import numpy as np
 import pandas as pd
 
+from fairness_core.analysis import Analysis
 from fairness_core.individuals import Neighborhood
-from fairness_core.measure.calibration import Reliability
-from fairness_core.measure.confusion import Confusion
+from fairness_core.measure.calibration import reliability
+from fairness_core.measure.disparity import TOO_FEW
 from fairness_core.tables.display import Display, Field
-from fairness_core.tables.results import GROUP, SIZE
+from fairness_core.tables.results import GROUP, NOTE, SIZE
 
 
-def calibration_display(bins: Reliability, result: Confusion, titles: list[str]) -> Display:
-    columns = {"n": result.known, "error": bins.errors(), "precision": result.precision}
+def calibration_display(analysis: Analysis) -> Display:
+    counts, result = analysis.counts(analysis.penalty), analysis.result()
+    columns = {
+        "group": analysis.cohort.titles,
+        "n": result.known,
+        "auc": counts.auc(),
+        "error": reliability(counts).errors(),
+        "precision": result.precision,
+        "note": np.where(analysis.compared, "", f"{TOO_FEW} to draw"),
+    }
     fields = [
+        Field("auc", "AUC", ".3f", help="Area under the ROC curve"),
         Field("error", "Calibration error", ".3f", help="Mean distance from the diagonal"),
         Field("precision", "Precision", ".1%", help="Favorable outcomes, among those approved"),
     ]
-    return Display(
-        "Calibration", pd.DataFrame({"group": titles, **columns}), [GROUP, SIZE, *fields]
-    )
+    fields += [NOTE] * (not analysis.compared.all())
+    return Display("Calibration", pd.DataFrame(columns), [GROUP, SIZE, *fields])
 
 
 def bins_display(bins: pd.DataFrame) -> Display:

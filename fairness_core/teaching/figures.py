@@ -41,7 +41,7 @@ FIGURES: dict[FigureName, Callable[[Analysis], go.Figure | Display]] = {
     "fixes": lambda one: options.fixes_figure(Comparison(one)),
     "pairwise": lambda one: tradeoffs.pairwise_figure(one.result().rate, one.cohort.titles),
     "reliability": lambda one: calibration.reliability_figure(
-        reliability(one.counts(one.penalty)).table(one.cohort.titles)
+        reliability(one.counts(one.penalty)).table(one.cohort.titles), one.compared
     ),
     "impossibility": lambda one: calibration.impossibility_figure(
         impossibility.gaps_by_shift(one.scenario.toy), one.scenario.toy.shift

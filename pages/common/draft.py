@@ -4,6 +4,7 @@ A user must pass through settings that do not, such as no favorable value while 
 Until then the change is a draft, and the data and settings already loaded stay.
 """
 
+from collections.abc import Callable
 from typing import Any
 
 import streamlit as st
@@ -50,7 +51,10 @@ def change_roles(**changes: Any) -> None:
 
 
 def open_builtin(chosen: Simulation | Example) -> None:
-    scenario = starting_scenario(chosen)
+    open_scenario(starting_scenario(chosen))
+
+
+def open_scenario(scenario: Scenario) -> None:
     st.session_state[_DRAFT] = dict(scenario) | {"roles": scenario.roles.model_dump()}
 
 
@@ -95,13 +99,13 @@ def last_upload() -> Scenario | None:
     return st.session_state.get(_LAST_UPLOAD)
 
 
-def uploader(label: str) -> None:
+def uploader(label: str, opener: Callable[[File], None] = open_file) -> None:
     """A file uploader that empties itself, since the file moves to the visitor's own store."""
     key = f"upload {st.session_state.get(_UPLOADS, 0)}"
 
     def receive() -> None:
         if file := st.session_state.get(key):
             st.session_state[_UPLOADS] = st.session_state.get(_UPLOADS, 0) + 1
-            open_file(uploads.store(file))
+            opener(uploads.store(file))
 
     st.file_uploader(label, key=key, on_change=receive)

@@ -158,7 +158,10 @@ def _charts(analysis: Analysis) -> dict[str, Any]:
     ]
     figures = {
         "roc": roc_figure(
-            counts.at(counts.quantiles(_QUANTILES)[:, None]), analysis.cohort.titles, "dash"
+            counts.at(counts.quantiles(_QUANTILES)[:, None]),
+            analysis.cohort.titles,
+            np.ones_like(analysis.compared),
+            "dash",
         ),
         "frontier": tradeoff_figure(analysis, series),
     }

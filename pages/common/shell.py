@@ -10,11 +10,11 @@ import streamlit as st
 from streamlit.navigation.page import Page
 
 from fairness_core import wording
+from fairness_core.cli.launch import handover
 from fairness_core.data.examples import EXAMPLES
-from fairness_core.errors import InputError
 from fairness_core.scenario import Example, File, Scenario
 from fairness_core.work import reporting_to
-from pages.common import draft, sources, state, text
+from pages.common import draft, reviews, sources, state, text, widgets
 
 LOGO = Path(__file__).with_name("logo.svg")
 _STYLES = [files("fairness_core.tables") / "tables.css", Path(__file__).with_name("shell.css")]
@@ -25,8 +25,10 @@ _PATIENCE_SECONDS = 0.3
 def run(page: Page) -> None:
     st.html(_STYLE)
     with st.sidebar:
-        state.sync_with_url()
+        state.sync_with_url(page.title)
         _describe(state.scenario())
+        reviews.pin_button()
+        reviews.keep_in_browser()
     # One container, whatever it holds, so that the page below is never mounted afresh.
     with st.container(key="notices"):
         bar = st.empty()
@@ -34,25 +36,19 @@ def run(page: Page) -> None:
             text.notice(problem, "error")
     with _progress(bar):
         _open_launch_file()
-        try:
-            if page.title != "Data":
-                _leave_no_draft()
+        if page.title != "Data":
+            _leave_no_draft()
+        with widgets.explained():
             page.run()
-        except sources.FileNeededError as error:
-            text.notice(str(error))
-            draft.uploader("Upload the file")
-        except InputError as error:
-            text.notice(str(error), "warning")
-            st.page_link(
-                "pages/data.py", label="Change the data or its roles", icon=":material/database:"
-            )
 
 
 def _open_launch_file() -> None:
     """A bare address means the file given at launch. If that fails, it is not tried again."""
     is_bare, tried = not state.came_by_link(), st.session_state.get("tried the launch file")
     st.session_state["tried the launch file"] = is_bare
-    if is_bare and not tried and (paths := sources.launch_paths()):
+    if is_bare and not tried and handover.opened:
+        draft.open_scenario(handover.opened[1])
+    elif is_bare and not tried and (paths := sources.launch_paths()):
         draft.open_file(sources.launch_source(next(iter(paths))))
 
 
@@ -95,9 +91,7 @@ def _describe(scenario: Scenario) -> None:
         facts["Score"] = roles.score.column
     if roles.decision:
         facts["Decision"] = roles.decision.column
-    model = scenario.model
-    changes = ["boosted trees"] * (model.kind == "boosted") + ["reweighed"] * model.reweigh
-    changes += [f"without {', '.join(model.dropped)}"] * bool(model.dropped)
+    changes = wording.model_changes(scenario.model)
     if changes and not (roles.score or roles.decision):
         facts["Model"] = ", ".join(changes)
     if roles.filters:

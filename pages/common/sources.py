@@ -1,9 +1,8 @@
 """From a scenario's source to its table. A browser can only pick among what the server offers."""
 
-import os
 from pathlib import Path
 
-from fairness_core.cli.launch import DATA_VARIABLE
+from fairness_core.cli.launch import handover
 from fairness_core.data.examples import open_builtin
 from fairness_core.data.reading import data_files, open_table
 from fairness_core.data.table import Table
@@ -24,9 +23,8 @@ class FileNeededError(InputError):
 
 def launch_paths() -> dict[str, Path]:
     """What was given on the command line, by name: a file, or a folder and each file in it."""
-    if not (given := os.environ.get(DATA_VARIABLE)):
+    if (path := handover.path) is None:
         return {}
-    path = Path(given)
     inside = data_files(path) if path.is_dir() else []
     return {one.name: one for one in [path, *inside]}
 
@@ -51,6 +49,8 @@ def table_for(source: Source) -> Table:
         return (_large_tables if is_large else _small_tables).get(
             source, lambda: open_builtin(source)
         )
+    if handover.opened and source == handover.opened[1].source:
+        return handover.opened[0]
     if table := uploads.table_for(source):
         return table
     if source.name in launch_paths():

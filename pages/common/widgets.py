@@ -16,7 +16,7 @@ from fairness_core.data.table import Table
 from fairness_core.errors import InputError
 from fairness_core.scenario import Scenario
 from fairness_core.tables.display import Display
-from pages.common import state, text
+from pages.common import draft, sources, state, text
 
 _LARGE = {"size": 17}
 _LARGE_AXIS = {"tickfont": _LARGE, "title": {"font": _LARGE}}
@@ -89,8 +89,14 @@ def explained() -> Iterator[None]:
     """Show why one part of a page cannot be drawn, and carry on with the rest."""
     try:
         yield
+    except sources.FileNeededError as error:
+        text.notice(str(error))
+        draft.uploader("Upload the file")
     except InputError as error:
         text.notice(str(error), "warning")
+        st.page_link(
+            "pages/data.py", label="Change the data or its roles", icon=":material/database:"
+        )
 
 
 def values_of(table: Table, column: str, chosen: Sequence[str]) -> tuple[list[str], list[str]]:
@@ -105,7 +111,7 @@ def values_of(table: Table, column: str, chosen: Sequence[str]) -> tuple[list[st
 
 def data_notes(table: Table, cohort: Cohort) -> None:
     """What was left out, which every view states alike."""
-    layout = table.layout
+    remarks = [table.layout.note if table.layout else "", *table.origin.notes]
     reasons = "; ".join(f"{reason}: {count:,}" for reason, count in cohort.excluded.items())
     left_out = f" Left out: {reasons}." if reasons else ""
-    text.aside(f"{cohort.size:,} applicants in use.{left_out} {layout.note if layout else ''}")
+    text.aside(f"{cohort.size:,} applicants in use.{left_out} {' '.join(remarks)}")

@@ -1,0 +1,1 @@
+"""Speed, as ratios to the peers within one run. See docs/performance.md."""

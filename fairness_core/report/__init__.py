@@ -1,0 +1,1 @@
+"""A review as files: the report, the workbook, and each applicant's decision."""

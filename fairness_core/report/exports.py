@@ -1,0 +1,69 @@
+"""Each kind of export by its file's suffix, and writing one without ever leaving half a file."""
+
+import io
+import os
+import uuid
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from fairness_core.analysis import Analysis
+from fairness_core.errors import InputError, quoted
+from fairness_core.measure.counts import approval_chances
+from fairness_core.report.document import build_document
+from fairness_core.report.html import render_html
+from fairness_core.report.workbook import render_workbook
+from fairness_core.review import Review
+from fairness_core.tables.display import spreadsheet_text
+
+
+def decisions_csv(analysis: Analysis) -> bytes:
+    """Every row in use, with its score and its chance of approval under the scenario in force."""
+    analysis.study.require_rows()
+    analysis.study.require_scores()
+    cohort, every = analysis.cohort, np.arange(len(analysis.cohort.group))
+    scores = analysis.scorer.score_rows(analysis.penalty, every)
+    train, held_out = analysis.study.samples()
+    unseen = np.zeros(len(every), np.int64)
+    if held_out is not train:
+        unseen[held_out.rows] = 1 if held_out.weight is None else held_out.weight
+    columns = {
+        "row": (every if isinstance(cohort.rows, slice) else cohort.rows) + 1,
+        "group": pl.Series(map(spreadsheet_text, cohort.groups)).gather(cohort.group),
+        "outcome": pl.Series(["unfavorable", "favorable", None]).gather(cohort.outcome),
+        "applicants": np.ones_like(unseen) if cohort.weight is None else cohort.weight,
+        "held_out": unseen,
+        "score": scores,
+        "approved": approval_chances(analysis.rule(), cohort.group, scores, cohort.lower_is_better),
+    }
+    stream = io.BytesIO()
+    pl.DataFrame(columns).write_csv(stream, include_bom=True)
+    return stream.getvalue()
+
+
+EXPORTS: dict[str, Callable[[Analysis, Review], bytes]] = {
+    ".html": lambda analysis, review: render_html(build_document(analysis, review)),
+    ".xlsx": lambda analysis, review: render_workbook(build_document(analysis, review)),
+    ".csv": lambda analysis, _: decisions_csv(analysis),
+}
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """Write beside the target and then rename, so that a failure leaves any old file as it was."""
+    target = path.resolve()
+    partial = target.with_name(f".{uuid.uuid4().hex}.partial")
+    try:
+        with partial.open("xb") as stream:
+            if target.exists():
+                partial.chmod(target.stat().st_mode)  # a private report stays private
+            stream.write(content)
+            stream.flush()
+            os.fsync(stream.fileno())
+        partial.replace(target)
+    except OSError as error:
+        raise InputError(f"Cannot write {quoted(str(path))}: {error.strerror}.") from error
+    finally:
+        if partial.exists():
+            partial.unlink()

@@ -1,0 +1,113 @@
+"""A review's options, side by side against the baseline."""
+
+import pandas as pd
+
+from fairness_core import wording
+from fairness_core.analysis import Analysis
+from fairness_core.charts import theme
+from fairness_core.charts.tradeoffs import Series
+from fairness_core.comparison import outcomes_against
+from fairness_core.findings import in_series
+from fairness_core.measure.confusion import Confusion
+from fairness_core.review import Pin, Review
+from fairness_core.tables.display import Display, Field
+from fairness_core.tables.options import GAPS, WORST_DI, WORST_SPD, accuracy_field, with_warnings
+from fairness_core.tables.results import NOTE, PROFIT, rule_in_words
+
+NAME = Field("name", "Option")
+_SYMBOLS = ("square", "diamond", "triangle-up", "pentagon", "cross", "x")
+
+
+class Options:
+    """The baseline first, then each pin that fits, then the scenario in force if it is new."""
+
+    def __init__(self, analysis: Analysis, review: Review) -> None:
+        analysis.study.require_scores()
+        analysis.study.require_both_outcomes()
+        self.review, self.base = review, analysis.unmitigated()
+        scenario = analysis.scenario
+        pins = [Pin(name="Baseline", scenario=self.base.scenario)]
+        pins += [pin for pin in review.pins if pin.fits(scenario)]
+        if scenario not in [pin.applied_to(scenario) for pin in pins]:
+            pins.append(Pin(name="In force", scenario=scenario))
+        self.analyses = [Analysis(analysis.table, pin.applied_to(scenario)) for pin in pins]
+        results = Confusion.stacked([one.result() for one in self.analyses])
+        self.frame = outcomes_against(self.base, results, results[0]).assign(
+            name=[pin.name for pin in pins],
+            remark=[pin.note for pin in pins],
+            settings=[_settings(one) for one in self.analyses],
+            uses_attribute=[_uses_attribute(one) for one in self.analyses],
+        )
+        named = [at for at, pin in enumerate(pins) if at and pin.name == review.recommended]
+        self.recommended = next(iter(named), None)
+
+    def numbers(self) -> Display:
+        fields = [NAME, accuracy_field(self.base), PROFIT, WORST_DI, WORST_SPD, *GAPS[1:]]
+        frame = with_warnings(self.frame)
+        return Display("Options", frame, fields + [NOTE] * bool(frame["note"].any()))
+
+    def descriptions(self) -> Display:
+        fields = [
+            NAME,
+            Field("settings", "What it does"),
+            Field("uses_attribute", "Uses the attribute"),
+        ]
+        return Display(
+            "What each option does",
+            self.frame,
+            fields + [Field("remark", "Note")] * bool(self.frame["remark"].any()),
+        )
+
+    def series(self) -> list[Series]:
+        return [
+            Series(
+                row["name"],
+                pd.DataFrame([row]),
+                [row["name"]],
+                theme.WARNING,
+                _SYMBOLS[(at - 1) % len(_SYMBOLS)] if at else "star",
+                size=14,
+            )
+            for at, row in enumerate(self.frame.to_dict("records"))
+        ]
+
+    def in_words(self, at: int) -> str:
+        """What one option changes, against the baseline."""
+        base, row, titles = self.frame.iloc[0], self.frame.iloc[at], self.base.cohort.titles
+        accuracy = accuracy_field(self.base).heading.lower()
+        changes = [(round(row[f"change {group}"]), title) for group, title in enumerate(titles)]
+        loans = [
+            f"{abs(n):,} {'more' if n > 0 else 'fewer'} for {title}" for n, title in changes if n
+        ]
+        warning = with_warnings(self.frame)["note"].iloc[at]
+        return (
+            f"{row['name']} takes the furthest group's approval ratio from "
+            f"{wording.number(base['di'])} to {wording.number(row['di'])}, and {accuracy} from "
+            f"{base['accuracy']:.1%} to {row['accuracy']:.1%}. "
+            f"Approvals: {in_series(loans) or 'no change'}."
+            + f" Caution, {warning}." * bool(warning)
+            + " It sets thresholds by group." * ("decision" in row["uses_attribute"])
+        )
+
+
+def _settings(analysis: Analysis) -> str:
+    scenario, parts = analysis.scenario, []
+    if not scenario.roles.score:
+        parts += wording.model_changes(scenario.model)
+    if analysis.penalty:
+        gap = wording.CRITERIA[scenario.model.criterion].meaning
+        parts.append(f"lambda {analysis.penalty:g} on the {gap}")
+    parts.append(f"approves at {rule_in_words(analysis.rule(), analysis.cohort.titles)}")
+    return wording.capitalized("; ".join(parts))
+
+
+def _uses_attribute(analysis: Analysis) -> str:
+    is_trained = not analysis.scenario.roles.score
+    places = ["in training"] * bool(
+        analysis.penalty or (is_trained and analysis.scenario.model.reweigh)
+    )
+    is_feature = is_trained and not set(analysis.scenario.roles.protected.columns).isdisjoint(
+        analysis.study.feature_names
+    )
+    places += ["in the decision"] * (is_feature or len(set(analysis.rule())) > 1)
+    return " and ".join(places) or "nowhere"

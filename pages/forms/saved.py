@@ -1,0 +1,69 @@
+"""Open a saved review. Until it works on some data, the current work stays."""
+
+from functools import partial
+
+import streamlit as st
+
+from fairness_core.analysis import Analysis
+from fairness_core.errors import InputError, quoted
+from fairness_core.review import Review
+from fairness_core.scenario import File, Scenario
+from pages.common import draft, reviews, sources, state, text, uploads
+
+_WAITING, _OPENED = "review waiting for its data", "reviews opened"
+
+
+def _try_to_open(review: Review) -> None:
+    def opened() -> Scenario:
+        Analysis(sources.table_for(review.scenario.source), review.scenario)
+        own = reviews.current().pins
+        names = {pin.name for pin in review.pins}
+        reviews.replace(review)
+        for pin in own:  # pins that were never saved are not lost
+            if pin.name not in names:
+                reviews.change(partial(Review.pinned, pin=pin))
+        st.session_state.pop(_WAITING, None)
+        return review.scenario
+
+    state.attempt(opened)
+
+
+def _receive(key: str) -> None:
+    if not (file := st.session_state.get(key)):
+        return
+    st.session_state[_OPENED] = st.session_state.get(_OPENED, 0) + 1
+    try:
+        review = Review.from_json(file.getvalue())
+        sources.table_for(review.scenario.source)
+    except sources.FileNeededError:
+        st.session_state[_WAITING] = review
+    except InputError as error:
+        state.report_problem(error)
+    else:
+        _try_to_open(review)
+    uploads.discard(file)
+
+
+def open_review() -> None:
+    key = f"review file {st.session_state.get(_OPENED, 0)}"
+    st.file_uploader(
+        "Open a saved review", key=key, on_change=_receive, args=(key,), max_upload_size=2
+    )
+    review: Review | None = st.session_state.get(_WAITING)
+    if review is None or not isinstance(saved := review.scenario.source, File):
+        return
+
+    def go_on_with(file: File) -> None:
+        _try_to_open(review.on(file.but(reading=saved.reading)))
+
+    text.notice(
+        f"This review was made on {quoted(saved.name)}, which is not the data that is open. Upload "
+        "that file for the same numbers, or a newer one to carry the review over to it."
+    )
+    draft.uploader("Upload the loan file", go_on_with)
+    if isinstance(loaded := state.scenario().source, File):
+        st.button(
+            f"Go on with {text.literal(loaded.name)}",
+            on_click=_try_to_open,
+            args=(review.on(loaded),),
+        )

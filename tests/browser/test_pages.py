@@ -1,0 +1,213 @@
+"""Audit, Compare fixes, Stakeholders, Calibration, Individuals and Lessons."""
+
+import pandas as pd
+import pytest
+
+from fairness_core import Analysis, Scenario, open_builtin
+from fairness_core.data.examples import starting_scenario
+from fairness_core.data.simulator import PRESETS
+from fairness_core.scenario import Example
+from fairness_core.teaching.lesson import lesson_files, read_lesson
+from tests.browser import driver
+from tests.browser.screen import check_against_core, linked_scenario
+from tests.helpers import random_loans
+from tests.test_published import FANNIE_MAE
+
+
+def check_fannie_mae(visitor):
+    visitor.go("Audit").click("Overview", "tab")
+    for _, reference, outcome, group, di, spd in FANNIE_MAE:
+        if reference != "Male":
+            visitor.click("Groups", "tab").click(reference, "radio").click("Overview", "tab")
+        row = next(row for row in visitor.rows("Overview") if row[1] == f"{group} / {reference}")
+        assert (row[2:4] if outcome == "ltv" else row[5:7]) == [f"{di:.4f}", f"{spd:+.4f}"]
+
+
+def test_fannie_mae_from_the_bundled_counts(visit):
+    check_fannie_mae(visit().open("data").click("Examples", "tab").click("Fannie Mae 2008"))
+
+
+def test_fannie_mae_from_the_full_file_and_its_lesson(visit, file_a):
+    with driver.serving(file_a) as server:
+        visitor = visit(server).open("data")
+        check_fannie_mae(visitor)
+        visitor.go("Lessons").pick("Lesson", "8. Fannie Mae 2008").click("Next").click(
+            "Next"
+        ).click("Next")
+        assert "the File A that you have open" in visitor.text
+
+
+def test_an_intersection_becomes_the_attribute_and_tables_download(visit):
+    visitor = (
+        visit().open("audit").click("Intersections", "tab").pick("Cross the groups with", "purpose")
+    )
+    visitor.click("Use this intersection").click("Groups", "tab")
+    assert "group × purpose" in visitor.sidebar
+    with visitor.page.expect_download() as download:
+        visitor.page.get_by_role("button", name="CSV").first.click()
+    table = pd.read_csv(download.value.path())
+    assert (len(table), table["n"].sum()) == (8, 20_000)
+
+
+def adopts_what_it_advertises(visitor):
+    rows = {row[0]: row for row in visitor.go("Compare fixes").rows("Fixes at the target gap")}
+    assert len(rows) == 6
+    for method in "Reweighing", "Thresholds by group", "Drop proxies":
+        tiles = (
+            visitor.click(method)
+            .go("Explore")
+            .settled()
+            .page.locator(".lp-tile b")
+            .all_inner_texts()
+        )
+        assert [tiles[0], tiles[5], *tiles[3:5]] == [
+            rows[method][3].split()[0],
+            rows[method][4],
+            *rows[method][6:8],
+        ]
+        visitor.go("Compare fixes")
+    assert "goes from" in visitor.click("No fix").click("Does reweighing", "tab").text
+    nash = next(
+        row for row in visitor.go("Stakeholders").rows("Choices") if row[0] == "Nash bargaining"
+    )
+    visitor.click("Nash bargaining").go("Explore").settled()
+    assert visitor.page.locator('[data-show="profit"]').inner_text() == nash[2]
+
+
+@pytest.mark.parametrize(
+    "source",
+    [Scenario().source, PRESETS["Three groups at 0.7, 0.5 and 0.3"], Example(name="german-credit")],
+    ids=["default", "three", "german"],
+)
+def test_fixes_and_choices_are_adopted_with_their_numbers(visit, source):
+    adopts_what_it_advertises(visit().open(scenario=starting_scenario(source)))
+
+
+def test_fixes_and_choices_on_hmda(visit, shared):
+    adopts_what_it_advertises(
+        visit().open("data").upload(shared / "data/hmda/lar_2014_2017_sample.csv.gz")
+    )
+
+
+def test_a_point_on_the_joint_frontier_is_adopted(visit):
+    visitor = visit().open("compare")
+    visitor.page.locator(".js-plotly-plot .scatterlayer .trace").nth(3).locator(".point").nth(
+        15
+    ).click(force=True)
+    assert linked_scenario(visitor.wait()).penalty > 0.5
+
+
+def test_profit_by_loan_amount_reaches_explore(visit):
+    visitor = (
+        visit()
+        .open("stakeholders")
+        .pick("Times the loan amount in", "loan_amount")
+        .go("Explore")
+        .settled()
+    )
+    scenario = linked_scenario(visitor)
+    visitor.hold(visitor.threshold_slider(0), 0.8)
+    screen, _ = check_against_core(visitor, Analysis(open_builtin(scenario.source), scenario))
+    assert screen["tiles"]["profitNote"] == "+0.1 or -0.2 × amount"
+
+
+def test_the_theorem_by_hand_and_one_applicant(visit):
+    visitor = (
+        visit().open("calibration").click("Try to have them all", "tab").click("Equalized odds")
+    )
+    assert [row[-1] for row in visitor.rows("Made-up groups")][:3] == [
+        "does not hold",
+        "holds",
+        "does not hold",
+    ]
+    assert {row[-1] for row in visitor.click("Equal base rates").rows("Made-up groups")} == {
+        "holds"
+    }
+    assert "Approved, with" in visitor.go("Individuals").click("One applicant", "tab").text
+    visitor.page.get_by_role("spinbutton", name="credit").fill("500")
+    visitor.page.keyboard.press("Enter")
+    assert "Denied, with" in visitor.wait().text
+
+
+@pytest.mark.parametrize("number", range(1, len(lesson_files()) + 1))
+def test_each_lesson_is_walked_and_its_links_followed(visit, number):
+    lesson = read_lesson(lesson_files()[number - 1])
+    visitor = visit().open("lessons")
+    if number > 1:
+        visitor.pick("Lesson", f"{number}. {lesson.title}")
+    for at, step in enumerate(lesson.steps):
+        expected = lesson.scenario(step)
+        if step.buttons:
+            label = list(step.buttons)[-1]
+            visitor.click(label, "radio")
+            expected = expected.merged(step.buttons[label])
+        visitor.page.get_by_text("Show the answer").click()
+        assert step.question in visitor.wait().text
+        assert visitor.page.locator("details .fl-say").inner_text().endswith(".")
+        assert (
+            visitor.page.locator(".st-key-lesson-step :is(.js-plotly-plot, .fl-table)").count() == 1
+        )
+        visitor.click("Open this exact scenario", "link")
+        assert linked_scenario(visitor) == expected.merged(
+            {"bookmark": {"lesson": number - 1, "step": at}}
+        )
+        assert "Change the data or its roles" not in visitor.text
+        visitor.page.go_back()
+        assert step.question in visitor.wait().text
+        visitor.click("Next")
+
+
+def test_a_teacher_adds_a_lesson(visit, write, tmp_path):
+    step = 'question = "How many?"\nfigure = "rates"\ntry_this = "Look."\nanswer = "None."\n'
+    write(
+        f'title = "Mine"\n[[steps]]\n{step}text = "{{{{ now.groups()[0].n | whole }}}} in A."',
+        "mine.toml",
+    )
+    write("not a lesson", "broken.toml")
+    with driver.serving("--lessons", tmp_path) as server:
+        visitor = visit(server).open("lessons").pick("Lesson", "9. Mine")
+        assert "3,000 in A." in visitor.text
+        assert '"broken.toml" has a fault' in visitor.text
+
+
+PAGES = [
+    "Explore",
+    "Data",
+    "Audit",
+    "Compare fixes",
+    "Stakeholders",
+    "Calibration",
+    "Individuals",
+    "Lessons",
+    "Report",
+]
+KINDS = {
+    "score only": ("sex score", ""),
+    "decision only": ("sex approved", "--decision approved --approved 1"),
+    "outcomes only": ("sex repaid", ""),
+    "counts": ("sex repaid band n", "--outcome repaid --favorable 1 --weight n"),
+    "one large group": ("sex repaid band", "--outcome repaid --favorable 1 --min-group-size 500"),
+}
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_every_page_and_tab_gives_a_result_or_a_reason(visit, write, kind):
+    loans = pd.DataFrame(random_loans(0, rows=900))
+    loans = loans.assign(
+        sex=(loans["g"] > 0).map({True: "Male", False: "Female"}),
+        score=loans["x0"],
+        approved=loans["y"],
+        repaid=loans["y"],
+        band=loans["x1"].round(),
+        n=loans.index % 4,
+    )
+    columns, roles = KINDS[kind]
+    file = write(loans[columns.split()].to_csv(index=False))
+    with driver.serving(file, *(f"--protected sex {roles}".split() if roles else [])) as server:
+        visitor = visit(server).open()
+        for title in PAGES:
+            assert visitor.go(title).page.locator(".lp-tile, .fl-table, .fl-notice").count(), title
+            for tab in visitor.page.get_by_role("tab").all()[1:] * (title != "Data"):
+                tab.click()
+                assert visitor.wait().page.get_by_role("tabpanel").first.inner_text()
+        assert "Traceback" not in server.log

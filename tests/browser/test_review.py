@@ -1,0 +1,76 @@
+import pandas as pd
+import pytest
+
+from fairness_core.wording import number
+from tests.test_report import LOANS, REVIEW, sheets
+
+NAMES = ["<b>Soft</b> $x$ *penalty*", "=SUM(A1)"]
+
+
+def pin(visitor, name, note=""):
+    visitor.click("Pin this scenario")
+    visitor.page.get_by_label("Name", exact=True).fill(name)
+    visitor.page.get_by_label("Note", exact=True).fill(note)
+    visitor.page.get_by_role("button", name="Pin", exact=True).click()
+    return visitor.wait()
+
+
+def download(visitor, label, path):
+    with visitor.page.expect_download() as started:
+        visitor.page.get_by_role("button", name=label).click()
+    started.value.save_as(path)
+    return path
+
+
+def test_from_upload_to_export_with_the_same_numbers_throughout(visit, fairlend, tmp_path):
+    author, tiles = visit().open("data").upload(LOANS).go("Explore").settled(), []
+    for name, move in zip(
+        NAMES,
+        [lambda: author.type("Lambda, typed", 0.3), lambda: author.click("Equal approval rates")],
+        strict=True,
+    ):
+        tiles.append(move().settled().page.locator(".lp-tile b").all_inner_texts())
+        pin(author, name, "![a](http://127.0.0.1:9/a.png)")
+    options = (
+        author.go("Report").pick("Recommend", NAMES[0]).type("Because", "One rule.").rows("Options")
+    )
+    assert [row[:7] for row in options[1:]] == [
+        [name, one[0], one[5], *one[1:5]] for name, one in zip(NAMES, tiles, strict=True)
+    ]
+    assert NAMES[1] not in author.page.url
+    saved = download(author, "Save the review", tmp_path / "review.json")
+    author.page.reload()
+    assert author.wait().upload(LOANS, "Upload the file").rows("Options") == options
+
+    reader = visit().open("report").upload(saved)
+    assert 'made on "loans.csv"' in reader.text
+    assert reader.upload(LOANS, "Upload the loan file").rows("Options") == options
+    workbook = sheets(download(reader, "Workbook", tmp_path / "page.xlsx"))
+    report = download(reader, "Report (HTML)", tmp_path / "page.html")
+    for suffix in "xlsx", "html":
+        fairlend.run("report", LOANS, f"--scenario {saved} -o {tmp_path}/cli.{suffix}")
+    assert sheets(tmp_path / "cli.xlsx") == workbook
+    assert (tmp_path / "cli.html").read_bytes() == report.read_bytes()
+    assert [number(row[3]) for row in workbook["Options"][1:]] == [row[3] for row in options]
+
+    requests = []
+    reader.page.on("request", lambda request: requests.append(request.url))
+    reader.page.goto(report.as_uri())
+    reader.page.locator(".main-svg").last.wait_for()
+    assert (reader.rows("Options"), requests) == (options, [report.as_uri()])
+    assert reader.page.locator(".js-plotly-plot").count() == 4
+    assert f"Recommended: {NAMES[0]}. One rule." in reader.page.inner_text("main")
+
+
+def test_a_review_goes_on_with_next_quarters_file(visit, write):
+    newer = write(pd.read_csv(LOANS)[20:].to_csv(index=False), "newer.csv")
+    visitor = visit().open("data").upload(newer).go("Report").upload(REVIEW).click("Go on with")
+    assert "made on different data" in visitor.text
+    assert [row[0] for row in visitor.rows("Options")] == ["Baseline", "Penalty", "Odds"]
+
+
+@pytest.mark.parametrize(("content", "cause"), [('{"version": 9}', "newer"), ("{", "damaged")])
+def test_a_bad_review_leaves_the_current_work(visit, write, content, cause):
+    visitor = pin(visit().open("report"), "Mine").upload(write(content, "review.json"))
+    assert cause in visitor.text
+    assert [row[0] for row in visitor.rows("Options")] == ["Baseline", "Mine"]

@@ -1,0 +1,179 @@
+"""The audit beyond its group table."""
+
+import csv
+import io
+
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.formula.api as smf
+from pytest import approx
+from sklearn.metrics import roc_auc_score
+
+from fairness_core import (
+    Analysis,
+    Attribute,
+    InputError,
+    Scenario,
+    guess_roles,
+    open_table,
+    overview,
+)
+from fairness_core.data.groups import segments
+from fairness_core.data.screening import load_features
+from fairness_core.findings import audit_findings, reference_findings
+from fairness_core.measure import proxies, strata
+from fairness_core.scenario import Example, File, Model, Policy, Screening
+from fairness_core.tables.audit import matrix_display
+from fairness_core.tables.results import groups_display
+from tests.helpers import analyze, random_loans
+from tests.test_published import BLACK, FANNIE_MAE, builtin
+
+
+def odds(analysis, *controls):
+    audit = analysis.audit_of_outcomes()
+    features = load_features(analysis.table, analysis.scenario.roles, audit.cohort, list(controls))
+    return strata.odds_ratios(audit, features)
+
+
+@pytest.mark.parametrize(("attribute", "reference", "outcome", "group", "di", "spd"), FANNIE_MAE)
+def test_fannie_mae_from_the_bundled_counts(attribute, reference, outcome, group, di, spd):
+    analysis = builtin(Example(name="fannie-mae-2008"))
+    roles = analysis.scenario.roles.but(
+        protected=Attribute(columns=[attribute], reference=reference)
+    )
+    pair = next(
+        one for one in overview.pairs(analysis.but(roles=roles)) if one.outcome.column == outcome
+    )
+    row = pair.audit.table().set_index("group").loc[group]
+    assert (row["di"], row["spd"]) == approx((di, spd), abs=5e-5)
+    assert (pair.frequencies.loc[group].sum(), pair.audit.cohort.excluded) == (row["n"], {})
+
+
+def test_the_page_is_told_when_the_reference_changes_a_flag():
+    audit = builtin(Example(name="fannie-mae-2008")).audit_of_outcomes()
+    assert audit_findings(audit)[0].startswith(f"Flagged: {BLACK},")
+    assert f"With White as the reference, {BLACK} is not flagged (0.820)." in reference_findings(
+        audit
+    )
+
+
+def test_bostons_adjusted_odds_ratio(shared):
+    table = open_table(shared / "data/classics/boston_1990.csv")
+    analysis = Analysis(table, Scenario(source=File(name="", digest=""), roles=guess_roles(table)))
+    row = odds(analysis, "pirat").iloc[0]
+    assert (row["after"], row["after_low"], row["after_high"]) == approx(
+        (0.280, 0.210, 0.373), abs=5e-4
+    )
+
+
+def test_odds_ratios_agree_with_statsmodels_for_any_reference():
+    loans = pd.DataFrame(random_loans(3, rows=1500)).assign(kind=list("abc") * 500)
+    roles = {"protected": Attribute(columns=["g"], reference="2")}
+    ours = odds(analyze(loans, roles=roles), "x0", "kind")
+    for name, controls in ("before", ""), ("after", "+ x0 + kind"):
+        peer = smf.logit(f"y ~ C(g, Treatment(2)) {controls}", loans).fit(disp=False)
+        expected = np.exp(np.column_stack([peer.params, peer.conf_int()])[1:3])
+        assert ours[[name, f"{name}_low", f"{name}_high"]].to_numpy() == approx(expected, rel=1e-4)
+
+
+def test_a_control_that_gives_the_group_away_leaves_the_ratio_undefined():
+    loans = random_loans(3, groups=2)
+    row = odds(analyze(loans | {"twin": loans["g"] * 2.5 + 1}), "twin").iloc[0]
+    assert np.isfinite(row["before"]) and np.isnan(row["after"])
+
+
+def test_pooling_misleads():
+    cells = [("R", "upper", 6, 8), ("P", "upper", 3, 4), ("R", "lower", 1, 4), ("P", "lower", 2, 8)]
+    rows = [(g, tier, y, n) for g, tier, hits, of in cells for y, n in ((1, hits), (0, of - hits))]
+    roles = {"weight": "n", "protected": Attribute(columns=["g"], reference="R")}
+    analysis = analyze(pd.DataFrame(rows, columns=["g", "tier", "y", "n"]), roles=roles)
+    audit = analysis.audit_of_outcomes()
+    tiers = segments(analysis.table.column("tier"), audit.cohort.rows)
+    assert set(strata.segment_table(audit, tiers)["di"]) == {1}
+    summary = strata.mantel_haenszel(audit, tiers).iloc[0]
+    assert summary[["di_pooled", "di_within", "odds", "p_value"]].tolist() == approx(
+        [5 / 7, 1, 1, 1]
+    )
+
+
+def test_the_standardized_mean_difference():
+    analysis = analyze({"g": list("RRRPPP"), "y": [1, 0] * 3, "price": [1.0, 2, 3, 3, 5, np.nan]})
+    table = strata.mean_differences(
+        analysis.cohort, analysis.table.column("price").numbers().values
+    )
+    assert table["smd"].tolist() == approx([0, -2 / np.sqrt(4 / 3)])
+
+
+def test_missing_outcomes_bound_the_ratio():
+    analysis = analyze({"g": list("RRRRPPPP"), "y": [1, 1, 1, 0, 1, 0, None, None]})
+    row = overview.missing_outcomes(analysis.study).iloc[0]
+    assert row[["share", "di", "di_lowest", "di_highest"]].tolist() == approx(
+        [0.5, 2 / 3, 1 / 3, 1]
+    )
+
+
+def test_a_proxy_is_found_even_when_it_is_not_monotonic():
+    rng, rows = np.random.default_rng(0), 6000
+    g, merit = rng.integers(0, 2, rows), rng.normal(size=rows)
+    loans = {"g": g, "y": (merit + rng.normal(size=rows) > 0) * 1, "merit": merit}
+    loans |= {
+        "spread": rng.normal(size=rows) * (1 + 5 * g),
+        "shifted": rng.normal(size=rows) + g / 2,
+    }
+    study = analyze(loans, test_size=0.3).study
+    strengths = proxies.feature_strengths(study).set_index("feature")
+    assert strengths.index.tolist() == ["spread", "shifted", "merit"]
+    assert strengths.loc["shifted", "group_auc"] == approx(
+        roc_auc_score(g, loans["shifted"]), abs=0.03
+    )
+    assert strengths.loc["merit", "outcome_auc"] == approx(
+        roc_auc_score(loans["y"], merit), abs=0.03
+    )
+    assert proxies.joint_strengths(study)["auc"][0] > strengths["group_auc"].max()
+
+
+@pytest.mark.parametrize("model", [Model(), Model(kind="boosted", reweigh=True)])
+@pytest.mark.parametrize("categorical", [False, True])
+def test_the_models_audit_matches_explore(model, categorical):
+    loans = pd.DataFrame(random_loans(5, rows=900)).assign(n=[1, 2, 3] * 300)
+    if categorical:
+        loans[["x0", "x1", "x2"]] = "level " + loans[["x0", "x1", "x2"]].round().astype(str)
+    settings = {"model": model, "penalty": 0.4, "policy": Policy(preset="equal-opportunity")}
+    analysis = analyze(
+        loans, roles={"weight": "n"}, test_size=0.3, screening=Screening(), **settings
+    )
+    pd.testing.assert_frame_equal(analysis.audit_of_decisions().table(), analysis.group_table())
+
+
+def test_two_way_counts_cannot_train_a_model():
+    with pytest.raises(InputError, match="fnma_sf2008a_loans"):
+        builtin(Example(name="fannie-mae-2008")).result()
+
+
+def test_users_text_stays_text_in_a_table():
+    labels = ["=1+1", "@cmd", "-2+3", "<img src=x>"]
+    display = groups_display(
+        analyze({"g": labels * 2, "y": [1, 1, 1, 0, 0, 0, 1, 1]}).audit_of_outcomes()
+    )
+    cells = [row[0] for row in csv.reader(io.StringIO(display.csv().decode("utf-8-sig")))]
+    assert sorted(cells[1:]) == ["'-2+3", "'=1+1", "'@cmd", "<img src=x>"]
+    assert "<img" not in display.html()
+    assert b"'=x" in matrix_display("t", pd.DataFrame({"=x": [-1.5]}), "h", "g").csv()
+
+
+@pytest.mark.parametrize("lower", ["", "--lower-is-better"])
+def test_counting_rounded_scores_decides_as_the_scores_would(fairlend, write, lower):
+    scores = [f"{at / 100:.2f}" for at in range(100)] + [
+        "0.2899",
+        "0.2901",
+        "0.5799",
+        "57.5%",
+        "n/a",
+    ]
+    file = write(" / ".join(["g,s", *(f"A,{score}" for score in scores)]))
+    for threshold in 0.07, 0.29, 0.57, 0.58:
+        options = f"--protected g --score s --threshold {threshold} {lower}"
+        assert fairlend.counts(file, f"{options} --score-decimals 2") == fairlend.counts(
+            file, options
+        )

@@ -1,0 +1,200 @@
+"""Saved reviews, the report and the workbook. The files in saved/ must open in every release."""
+
+import json
+import os
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from pytest import approx
+from python_calamine import CalamineWorkbook
+
+from fairness_core import (
+    Analysis,
+    InputError,
+    Review,
+    Scenario,
+    __version__,
+    open_builtin,
+    open_table,
+)
+from fairness_core.report.options import Options
+from fairness_core.review import Pin
+
+SAVED = Path(__file__).parent / "saved"
+LOANS, REVIEW = SAVED / "loans.csv", SAVED / "review-1.json"
+ROLES = "--protected sex --outcome repaid --favorable 1"
+OPTIONS = {  # accuracy, profit, DI
+    "Baseline": (0.6853932584, 900, 1.4554195804),
+    "Penalty": (0.7078651685, 1900, 1.2784090909),
+    "Odds": (0.6582484198, -1811.0246896, 1.1952379528),
+}
+
+
+def sheets(path):
+    book = CalamineWorkbook.from_path(path)
+    return {
+        name: book.get_sheet_by_name(name, load_merged_cells=False).to_python()
+        for name in book.sheet_names
+    }
+
+
+def keeps_everything(saved, opened):
+    if isinstance(saved, dict):
+        return all(keeps_everything(value, opened[key]) for key, value in saved.items())
+    if isinstance(saved, list):
+        return all(keeps_everything(*pair) for pair in zip(saved, opened, strict=True))
+    return saved == opened
+
+
+def test_a_version_1_review_opens_whole_with_the_same_numbers():
+    review = Review.from_json(REVIEW.read_bytes())
+    assert keeps_everything(json.loads(REVIEW.read_text()), review.model_dump(mode="json"))
+    options = Options(Analysis(open_table(LOANS), review.scenario), review).frame
+    assert options["name"].tolist() == list(OPTIONS)
+    for found, expected in zip(
+        options[["accuracy", "profit", "di"]].to_numpy(), OPTIONS.values(), strict=True
+    ):
+        assert found == approx(expected)
+
+
+def test_a_version_1_link_opens_with_the_same_numbers():
+    scenario = Scenario.from_link((SAVED / "link-1.txt").read_text().strip())
+    assert Analysis(open_builtin(scenario.source), scenario).result().approvals.tolist() == [
+        33,
+        188,
+    ]
+
+
+def test_the_workbook_holds_real_numbers(fairlend, tmp_path):
+    assert fairlend.run("report", LOANS, f"--scenario {REVIEW} -o {tmp_path}/r.xlsx")[::2] == (
+        0,
+        "",
+    )
+    book = sheets(tmp_path / "r.xlsx")
+    assert {row[0]: row[1:4] for row in book["Options"][1:]} == {
+        name: approx(row) for name, row in OPTIONS.items()
+    }
+    assert ["Recommended: Penalty. It is lawful."] in book["Summary"]
+
+
+def test_the_report_states_what_reproduces_it(fairlend, tmp_path, write):
+    fairlend.run("report", LOANS, f"{ROLES} -o {tmp_path}/a.html")
+    page = (tmp_path / "a.html").read_text()
+    assert open_table(LOANS).origin.digest() in page
+    assert f"Fair Lending Lab {__version__}" in page
+    stated = write(
+        page.rpartition("<code>")[2].partition("</code>")[0].replace("&#34;", '"'), "s.json"
+    )
+    fairlend.run("report", LOANS, f"--scenario {stated} -o {tmp_path}/b.html")
+    assert (tmp_path / "b.html").read_text() == page
+
+
+def test_other_data_is_said_so_and_the_review_goes_on(fairlend, tmp_path, write):
+    newer = write(pd.read_csv(LOANS)[20:].to_csv(index=False), "second-quarter.csv")
+    status, _, warning = fairlend.run("report", newer, f"--scenario {REVIEW} -o {tmp_path}/r.xlsx")
+    book = sheets(tmp_path / "r.xlsx")
+    assert (status, "different data" in warning) == (0, True)
+    assert any("different data" in row[0] for row in book["Summary"])
+    assert [row[0] for row in book["Options"][1:]] == list(OPTIONS)
+
+
+def test_each_applicants_decision_matches_the_held_out_result(fairlend, tmp_path):
+    fairlend.run("report", LOANS, f"--scenario {REVIEW} -o {tmp_path}/rows.csv")
+    rows = pd.read_csv(tmp_path / "rows.csv")
+    assert (pd.read_csv(LOANS)["sex"][rows["row"] - 1].tolist()) == rows["group"].tolist()
+    held_out = rows[rows["held_out"] == 1]
+    assert (held_out["approved"] == (held_out["outcome"] == "favorable")).mean() == approx(
+        OPTIONS["Penalty"][0]
+    )
+
+
+@pytest.mark.parametrize(
+    "roles",
+    [
+        "--protected sex --decision repaid --approved 1",
+        "--protected sex --score x0 --threshold 0",
+        f"{ROLES} --score x1",
+        f"{ROLES} --min-group-size 999",
+    ],
+)
+def test_every_kind_of_source_gives_a_report(fairlend, tmp_path, roles):
+    assert fairlend.run("report", LOANS, f"{roles} -o {tmp_path}/r.xlsx")[0] == 0
+    assert len(sheets(tmp_path / "r.xlsx")["Groups"]) == 3
+
+
+def test_users_text_stays_text(fairlend, tmp_path, write):
+    names = {"F": '=HYPERLINK("x")', "M": "</script><img src=x onerror=alert(1)>"}
+    loans = pd.read_csv(LOANS).replace({"sex": names}).rename(columns={"x0": "<i>x0</i>"})
+    file = write(loans.to_csv(index=False), "<b>.csv" if os.name == "posix" else "b.csv")
+    for suffix in "html", "xlsx", "csv":
+        assert fairlend.run("report", file, f"{ROLES} -o {tmp_path}/r.{suffix}")[0] == 0
+    body = (tmp_path / "r.html").read_text().partition("</head>")[2]
+    assert not any(markup in body for markup in ("<img", "<i>", "<b>.csv"))
+    assert {row[0] for row in sheets(tmp_path / "r.xlsx")["Groups"][1:]} == set(names.values())
+    assert "'=HYPERLINK" in (tmp_path / "r.csv").read_text()
+
+
+def test_a_failed_export_leaves_the_old_file_and_no_other(fairlend, tmp_path, monkeypatch):
+    def disk_full(_):
+        raise OSError(28, "No space left on device")
+
+    (tmp_path / "r.html").write_text("old")
+    monkeypatch.setattr(os, "fsync", disk_full)
+    assert "No space left" in fairlend.refusal("report", LOANS, f"{ROLES} -o {tmp_path}/r.html")
+    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("r.html", "old")]
+
+
+def test_an_export_never_overwrites_the_data(fairlend, write):
+    file = write(LOANS.read_bytes())
+    assert "overwrite the data" in fairlend.refusal("report", file, f"{ROLES} -o {file}")
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ('{"version": 2, "scenario": {}}', "newer"),
+        (REVIEW.read_text()[:500], "damaged"),
+        ("[]", "no version"),
+        ('{"version": 1}', "no scenario"),
+    ],
+    ids=range(4),
+)
+def test_a_bad_review_gets_a_message(fairlend, write, tmp_path, content, cause):
+    assert cause in fairlend.refusal(
+        "report", LOANS, f"--scenario {write(content, 'r.json')} -o {tmp_path}/r.html"
+    )
+
+
+def leaves(node, path=()):
+    yield path
+    if isinstance(node, dict | list):
+        for key, child in node.items() if isinstance(node, dict) else enumerate(node):
+            yield from leaves(child, (*path, key))
+
+
+@given(
+    st.sampled_from([path for path in leaves(json.loads(REVIEW.read_text())) if path]),
+    st.sampled_from([None, -1, 0, 1, 1e308, "", "x1", "sex", True, [], ["nope"], {}, {"a": 1}]),
+)
+def test_a_mutated_review_gives_a_result_or_a_message(path, value):
+    fields = parent = json.loads(REVIEW.read_text())
+    for key in path[:-1]:
+        parent = parent[key]
+    parent[path[-1]] = value
+    try:
+        review = Review.from_json(json.dumps(fields))
+        assert len(Options(Analysis(open_table(LOANS), review.scenario), review).frame)
+    except InputError as error:
+        assert str(error).endswith(".")
+
+
+def test_a_pin_on_other_applicants_is_not_compared():
+    scenario = Scenario()
+    pin = Pin(name="A", scenario=scenario.but(penalty=1))
+    assert pin.fits(scenario.with_setting("roles.protected.reference", "B"))
+    assert not pin.fits(scenario.with_setting("split.seed", 9))
+    with pytest.raises(InputError, match="already called"):
+        Review(pins=[pin]).pinned(pin)
