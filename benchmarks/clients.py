@@ -46,6 +46,7 @@ class Client:
         widget = message.rerun_script.widget_states.widgets.add()
         if courier := self.elements.get("live_panel_courier"):
             move = {"number": 1, "penalty": 0, "policy": {"preset": "custom", "shared": threshold}}
+            message.rerun_script.widget_states.widgets.add(id=courier.id, json_value="{}")
             widget.id = f"$$STREAMLIT_INTERNAL_KEY_{courier.id}__events"
             widget.json_trigger_value = json.dumps([{"event": "move", "value": move}])
         else:

@@ -16,7 +16,7 @@ from fairness_core.data.table import Table
 from fairness_core.errors import InputError
 from fairness_core.scenario import Roles
 
-_SIGNIFICANT_DIGITS = 4
+_DIGITS = 4
 _ONLY_COUNTS = (
     "Only counts were read from this source, and this needs its rows. The audit, the threshold "
     "frontier, Stakeholders and the report work from the counts of a score. For the rest, export "
@@ -34,7 +34,7 @@ def count_table(
 ) -> Table:
     """Count a Spark DataFrame or a `Table` by the columns that `roles` names.
 
-    Scores keep `decimals` places; by default, enough for 4 significant digits of their range,
+    Scores keep `decimals` places; by default, enough for about 10,000 steps over their range,
     and for the threshold `exact_at` to decide every applicant as their own score would.
     """
     whole = source if isinstance(source, Table) else headings_of(source, name)
@@ -90,7 +90,7 @@ def headings_of(frame: Any, name: str) -> Table:
 def _enough_decimals(low: float | None, high: float | None, threshold: float | None) -> int:
     span = high - low if low is not None and high is not None and high > low else 1
     own = -int(Decimal(repr(threshold or 0.0)).normalize().as_tuple().exponent)
-    return min(max(_SIGNIFICANT_DIGITS - math.ceil(math.log10(span)), own, 0), 12)
+    return min(max(_DIGITS - round(math.log10(span)), own, 0), 12)
 
 
 def _from_cluster(frame: Any) -> pl.DataFrame:

@@ -70,7 +70,9 @@ class Delimited:
     def _is_data(self) -> pl.Expr:
         structure = self.structure
         witnesses = list(range(structure.width))
-        if structure.width > 2 * _WITNESSES:
+        if structure.separator == BLANKS:  # no field can be empty
+            witnesses = [0]
+        elif structure.width > 2 * _WITNESSES:
             # The best-filled columns stand for the rest, which then need not be parsed. The first
             # is no witness, because notes between the rows are written there.
             filled = [
@@ -82,7 +84,7 @@ class Delimited:
             is_data &= pl.col(str(at)).str.strip_chars().ne_missing(text)
         if header := structure.header:  # files joined end to end repeat it
             is_data &= pl.any_horizontal(
-                pl.col(str(at)).fill_null("") != header.cells[at] for at in witnesses
+                pl.col(str(at)).ne_missing(header.cells[at]) for at in witnesses
             )
         return is_data
 
@@ -111,7 +113,9 @@ class Delimited:
 
 
 def _filled(name: str) -> pl.Expr:
-    return pl.col(name).str.strip_chars().fill_null("") != ""
+    # Stripping is slow, and only the two ends of a line collect more than one stray blank.
+    text = pl.col(name).str.strip_chars() if name in ("0", _OVERFLOW) else pl.col(name)
+    return (text > " ").fill_null(False)
 
 
 def open_delimited(path: Path, reading: Reading, scratch: Scratch) -> Delimited:

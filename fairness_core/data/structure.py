@@ -4,9 +4,9 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, zip_longest
 
 from fairness_core.data.cells import MISSING_MARKERS, label_key, looks_numeric
 from fairness_core.errors import InputError
@@ -51,7 +51,7 @@ def read_rows(lines: Iterator[str], separator: str, strict: bool = False) -> Ite
     for cells in reader:
         row = Row([cell.strip() for cell in cells], first_line, reader.line_num)
         first_line = reader.line_num + 1
-        if row.filled:
+        if any(row.cells):
             yield row
 
 
@@ -82,9 +82,11 @@ def find_structure(start: str, reading: Reading) -> Structure:
     return Structure(separator, len(header.cells) if header else width, header, body)
 
 
-def _first_rows(start: str, separator: str, from_line: int) -> list[Row]:
+def _first_rows(
+    start: str, separator: str, from_line: int, most: int = _ROWS_INSPECTED
+) -> list[Row]:
     rows = read_rows(io.StringIO(start, newline=None), separator)
-    return list(islice((row for row in rows if row.last_line >= from_line), _ROWS_INSPECTED))
+    return list(islice((row for row in rows if row.last_line >= from_line), most))
 
 
 def _usual_width(rows: Sequence[Row]) -> int:
@@ -94,7 +96,7 @@ def _usual_width(rows: Sequence[Row]) -> int:
 
 def _regularity(start: str, separator: str) -> float:
     """The share of rows that this separator cuts into the same number of fields."""
-    rows = _first_rows(start, separator, 1)[:100]
+    rows = _first_rows(start, separator, 1, most=100)
     width = _usual_width(rows) if rows else 0
     if width < 2:
         return 0.01 * (separator == ",")
@@ -119,11 +121,20 @@ def _find_header(rows: list[Row]) -> tuple[Row | None, list[Row]]:
     """A header has words where the rows below have numbers, or values that they never repeat."""
     rows = _without_titles(rows)
     lower = rows[len(rows) // 2 :][:50] if len(rows) > 1 else []
-    numeric = [_is_number_column(lower, at) for at in range(_usual_width(rows))]
+    inspected = _present(
+        list({cell for row in rows[:_MOST_HEADING_ROWS] + lower for cell in row.cells})
+    )
+    is_number = dict(zip(inspected, looks_numeric(inspected), strict=True))  # blanks are absent
+
+    def numbers_over_words(cells: Iterable[str]) -> int:
+        return sum(1 if is_number[cell] else -1 for cell in cells if cell in is_number)
+
+    columns = list(zip_longest(*(row.cells for row in lower), fillvalue=""))
+    numeric = [numbers_over_words(cells) > 0 for cells in columns[: _usual_width(rows)]]
 
     def words_over_numbers(row: Row) -> int:
         cells = [cell for cell, wanted in zip(row.cells, numeric, strict=False) if wanted]
-        return sum(-1 if number else 1 for number in looks_numeric(_present(cells)))
+        return -numbers_over_words(cells)
 
     def repeats(at: int) -> int:
         cells = rows[at].cells
@@ -131,19 +142,20 @@ def _find_header(rows: list[Row]) -> tuple[Row | None, list[Row]]:
         return sum(
             any(other[column : column + 1] == [cell] for other in others)
             for column, cell in enumerate(cells)
-            if _present([cell])
+            if cell in is_number
         )
 
     def is_heading(at: int) -> bool:
         row = rows[at]
         if len(row.cells) < len(numeric) - 1 and not repeats(at):
-            return at + 1 < len(rows) and is_heading(at + 1)  # a long title
+            return at + 1 < min(len(rows), _MOST_HEADING_ROWS) and is_heading(
+                at + 1
+            )  # a long title
         if words_over_numbers(row) > 0:
             return repeats(at) == 0 or words_over_numbers(row) > repeats(at)
         if at and all(_UNIT.fullmatch(cell) for cell in row.filled):
             return repeats(at) == 0
-        words = looks_numeric(row.filled).count(False)
-        return at == 0 and words > len(row.filled) / 2 and repeats(at) == 0
+        return at == 0 and numbers_over_words(row.cells) < 0 and repeats(at) == 0
 
     count = 0
     while count < min(len(rows), _MOST_HEADING_ROWS) and is_heading(count):
@@ -155,11 +167,6 @@ def _find_header(rows: list[Row]) -> tuple[Row | None, list[Row]]:
 
 def _present(cells: Sequence[str]) -> list[str]:
     return [cell for cell in cells if label_key(cell) not in MISSING_MARKERS]
-
-
-def _is_number_column(rows: Sequence[Row], at: int) -> bool:
-    cells = _present([row.cells[at] for row in rows if at < len(row.cells)])
-    return bool(cells) and sum(looks_numeric(cells)) > len(cells) / 2
 
 
 def _distinct_names(row: Row) -> int:

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from fairness_core import limits
 from fairness_core.arrays import Ints, compact
 from fairness_core.data import cells
 from fairness_core.data.columns import Column, Conventions
@@ -91,6 +92,7 @@ class Table:
     def preview(self) -> "Table":
         return replace(self, frame=self.sample().lazy())
 
+    @remembered(size=limits.COLUMNS)
     def codebook(self, name: str) -> Codebook:
         return self.layout.codebook(name) if self.layout else Codebook()
 
@@ -173,8 +175,10 @@ class Table:
         number = source.cast(pl.Float64, strict=False)
         return pl.when(number.abs() < cells.LARGEST_NUMBER).then(number)
 
-    @remembered(size=10_000)
+    @remembered(size=limits.COLUMNS)
     def _is_continuous(self, name: str) -> bool:
+        if self.codebook(name).labels:
+            return False
         distinct = self.sample()[name].unique()
         is_varied = len(distinct) > _CONTINUOUS_LEVELS
         return is_varied and sum(cells.looks_numeric(distinct)) > len(distinct) / 2
