@@ -1,57 +1,68 @@
 """Light visitors that speak Streamlit's protocol, since 30 browsers would time only themselves."""
 
+import asyncio
 import json
 import time
 
+import requests
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import ClientConnection, connect
 
 
 class Client:
-    def __init__(self, socket: ClientConnection) -> None:
-        self.socket, self.elements, self.cached, self.query = socket, {}, set(), ""
-        self.session_id = ""
+    def __init__(self, url: str, socket: ClientConnection) -> None:
+        self.url, self.socket = url, socket
+        self.elements, self.cached, self.received = {}, set(), bytearray()
+        self.session_id, self.link = "", None
 
     @classmethod
-    async def open(cls, url: str, **connection: object) -> "Client":
+    async def open(cls, url: str) -> "Client":
         address = url.replace("http", "ws", 1) + "/_stcore/stream"
-        return cls(await connect(address, max_size=None, ping_interval=None, **connection))
+        return cls(url, await connect(address, max_size=None, ping_interval=None, open_timeout=60))
 
     async def run(self, message: BackMsg | None = None, page: str = "") -> float:
         """Ask for a run, and return the seconds until it has finished."""
         message, started = message or BackMsg(), time.perf_counter()
-        message.rerun_script.page_name = page
-        message.rerun_script.query_string = self.query
-        message.rerun_script.cached_message_hashes.extend(self.cached)
-        self.seen = []
+        request = message.rerun_script
+        request.page_name = page
+        request.cached_message_hashes.extend(self.cached)
+        if self.link:
+            request.query_string = f"scenario={self.link.value}"
+            request.widget_states.widgets.add(id=self.link.id, string_value=self.link.value)
         await self.socket.send(message.SerializeToString())
         while True:
-            answer = ForwardMsg.FromString(await self.socket.recv())
-            if answer.metadata.cacheable:
-                self.cached.add(answer.hash)
-            if answer.new_session.initialize.session_id:
-                self.session_id = answer.new_session.initialize.session_id
-            if kind := answer.delta.new_element.WhichOneof("type"):
-                element = getattr(answer.delta.new_element, kind)
-                assert kind != "exception", element
-                self.seen.append(element)
-                self.elements[getattr(element, "component_name", kind)] = element
-            finished = answer.WhichOneof("type") == "script_finished"
-            if finished and answer.script_finished == ForwardMsg.FINISHED_SUCCESSFULLY:
+            answer = await self._next()
+            is_end = answer.WhichOneof("type") == "script_finished"
+            if is_end and answer.script_finished == ForwardMsg.FINISHED_SUCCESSFULLY:
                 return time.perf_counter() - started
+
+    async def _next(self) -> ForwardMsg:
+        self.received += (content := await self.socket.recv())
+        answer = ForwardMsg.FromString(content)
+        if answer.metadata.cacheable:
+            self.cached.add(answer.hash)
+        self.session_id = answer.new_session.initialize.session_id or self.session_id
+        if kind := answer.delta.new_element.WhichOneof("type"):
+            element = getattr(answer.delta.new_element, kind)
+            assert kind != "exception", element
+            self.elements[getattr(element, "component_name", kind)] = element
+            if kind == "text_input" and element.label == "Scenario" and element.set_value:
+                self.link = element
+        return answer
 
     async def release_slider(self, threshold: float) -> float:
         message = BackMsg()
-        widget = message.rerun_script.widget_states.widgets.add()
+        widgets = message.rerun_script.widget_states.widgets
         if courier := self.elements.get("live_panel_courier"):
             move = {"number": 1, "penalty": 0, "policy": {"preset": "custom", "shared": threshold}}
-            message.rerun_script.widget_states.widgets.add(id=courier.id, json_value="{}")
-            widget.id = f"$$STREAMLIT_INTERNAL_KEY_{courier.id}__events"
-            widget.json_trigger_value = json.dumps([{"event": "move", "value": move}])
+            events = json.dumps([{"event": "move", "value": move}])
+            widgets.add(id=courier.id, json_value="{}")
+            widgets.add(
+                id=f"$$STREAMLIT_INTERNAL_KEY_{courier.id}__events", json_trigger_value=events
+            )
         else:
-            widget.id = self.elements["slider"].id
-            widget.double_array_value.data.append(threshold)
+            widgets.add(id=self.elements["slider"].id).double_array_value.data.append(threshold)
         elapsed = await self.run(message)
         shown = (
             self.elements["live_panel_courier"].json
@@ -60,3 +71,32 @@ class Client:
         )
         assert str(threshold) in shown
         return elapsed
+
+    async def upload(self, content: bytes) -> None:
+        await self.run(page="data")
+        message = BackMsg(
+            file_urls_request={
+                "request_id": "1",
+                "session_id": self.session_id,
+                "file_names": ["loans.csv"],
+            }
+        )
+        await self.socket.send(message.SerializeToString())
+        while not (granted := (await self._next()).file_urls_response.file_urls):
+            pass
+        await asyncio.to_thread(self._put, granted[0].upload_url, content)
+        message = BackMsg()
+        widget = message.rerun_script.widget_states.widgets.add(
+            id=self.elements["file_uploader"].id
+        )
+        widget.file_uploader_state_value.uploaded_file_info.add(
+            name="loans.csv", size=len(content), file_id=granted[0].file_id, file_urls=granted[0]
+        )
+        await self.run(message, page="data")
+
+    def _put(self, path: str, content: bytes) -> None:
+        with requests.Session() as http:
+            http.trust_env = False
+            token = http.get(f"{self.url}/_stcore/health").cookies["_streamlit_xsrf"]
+            headers, files = {"X-Xsrftoken": token}, {"file": ("loans.csv", content)}
+            http.put(self.url + path, headers=headers, files=files).raise_for_status()

@@ -21,16 +21,13 @@ PAGES = [
     "Lessons",
     "Report",
 ]
-# Until the last moment at which the server was busy.
-BUSY_UNTIL = """() => new Promise((resolve) => {
+# From the next click until the last change to the page.
+WATCH = """() => document.addEventListener('click', () => {
   const started = performance.now();
-  let busy = started;
-  const check = () => {
-    if (!document.querySelector('[data-test-script-state="notRunning"]')) busy = performance.now();
-    performance.now() - busy > 700 ? resolve(busy - started) : setTimeout(check, 10);
-  };
-  check();
-})"""
+  const changes = { subtree: true, childList: true, attributes: true };
+  const note = () => (window.elapsed = performance.now() - started);
+  new MutationObserver(note).observe(document.querySelector('[data-testid=stApp]'), changes);
+}, { once: true, capture: true })"""
 
 
 def fairlend(*arguments: object) -> None:
@@ -81,9 +78,7 @@ def pages(path: Path) -> dict[str, float]:
         visitor = driver.Visitor(browser, server)
         times = {"Explore": time_to_panel(visitor)}
         for title in PAGES:
-            visitor.wait().page.get_by_test_id("stSidebarNav").get_by_role(
-                "link", name=title
-            ).click()
-            times[title] = visitor.page.evaluate(BUSY_UNTIL) / 1000
+            visitor.wait().page.evaluate(WATCH)
+            times[title] = visitor.go(title).wait().page.evaluate("window.elapsed") / 1000
         assert "Traceback" not in server.log, server.log
     return times

@@ -14,7 +14,7 @@ from pathlib import Path
 import psutil
 
 from benchmarks.inputs import Loans, write_hmda
-from benchmarks.interfaces import BUSY_UNTIL, ROLES, time_to_panel
+from benchmarks.interfaces import ROLES, time_to_panel
 from benchmarks.measuring import Run, heading, row
 from tests.browser import driver
 
@@ -92,5 +92,4 @@ def page(path: Path, name: str) -> Cost:
             return time_to_panel(visitor), peak[0]
         visitor.page.goto(f"{server.url}/{name}")
         visitor.page.locator(".fl-table").first.wait_for(timeout=900_000)
-        visitor.page.evaluate(BUSY_UNTIL)
         return time.perf_counter() - started, peak[0]

@@ -204,6 +204,12 @@ class Roles(Choice):
             raise ValueError("Choose an outcome, a decision or a score to compare the groups on.")
         return self
 
+    def without_features_in_roles(self) -> Self:
+        """A column that has just been given a role does not stay on as a chosen feature."""
+        taken = self.but(amount=None, filters=()).columns
+        features = self.features and [name for name in self.features if name not in taken]
+        return self.but(features=features)
+
     @property
     def columns(self) -> tuple[str, ...]:
         """Every column that has a role other than feature."""

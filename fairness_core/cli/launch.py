@@ -52,7 +52,9 @@ def launch(options: Mapping[str, Any], given: set[str]) -> None:
         "server.headless": str(not open_browser).lower(),
     }
     arguments = [f"--{name}={value}" for name, value in flags.items()]
-    if not _is_loopback(host):
+    if _is_loopback(host) and options["host"]:
+        arguments += [f"--server.allowedHosts={name}" for name in (host, "localhost")]
+    elif not _is_loopback(host):
         addresses = (
             _own_addresses() if ipaddress.ip_address(_resolve(host)).is_unspecified else [host]
         )

@@ -86,6 +86,8 @@ def _reason_from_first_rows(table: Table, roles: Roles, name: str) -> str:
     values = first_values(table, name)
     if kind := words.protected_class(name, values):
         return f"is a protected attribute ({kind.name})"
+    if words.named(words.MARKED_PROTECTED, name):
+        return "is a protected attribute"
     if words.named(words.IDENTIFIER, name) or name == FILE_COLUMN:
         return "is an identifier"
     if words.named(words.GEOGRAPHIC, name):

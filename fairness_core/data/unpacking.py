@@ -12,7 +12,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from io import BufferedIOBase
 from pathlib import Path, PurePosixPath
-from typing import IO
+from typing import IO, ClassVar
 
 from python_calamine import CalamineError, CalamineWorkbook
 
@@ -29,9 +29,17 @@ _MOST_PACKING = 250  # loan data packs about 10 to 1
 class Scratch:
     """A private temporary folder that goes when it is closed or no longer referred to."""
 
+    _open: ClassVar["weakref.WeakSet[Scratch]"] = weakref.WeakSet()
+
     def __init__(self) -> None:
+        self._open.add(self)
         self._folder = Path(tempfile.mkdtemp(prefix="fairlend-"))
         self.close = weakref.finalize(self, shutil.rmtree, self._folder, ignore_errors=True)
+
+    @classmethod
+    def close_all(cls) -> None:
+        for scratch in list(cls._open):
+            scratch.close()
 
     def new_path(self) -> Path:
         return self._folder / uuid.uuid4().hex

@@ -64,6 +64,7 @@ GEOGRAPHIC = r"zip|zipcode|postal|postcode|tract|county|fips|msa|cbsa|state|city
 SCORE = r"^((model|risk|predicted|y) )?(score|prob|probability|proba)$|^pd$|default prob\w*"
 LOWER_IS_BETTER = r"risk|pd|default"
 GROUP = r"group|protected|sensitive"
+MARKED_PROTECTED = r"^group$|protected|sensitive"
 PRICE = r"(interest|int) rate|rate spread|apr|^rate$"
 # In the order in which an outcome is guessed.
 OUTCOMES = (

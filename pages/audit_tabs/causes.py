@@ -43,7 +43,8 @@ def intersections(analysis: Analysis, audit: Audit) -> None:
 
     def crossed() -> Scenario:
         both = Attribute(columns=[*own.columns, name], cuts=[*own.cuts, *second.cuts])
-        return analysis.but(roles=scenario.roles.but(protected=both), policy=Policy()).scenario
+        roles = scenario.roles.but(protected=both).without_features_in_roles()
+        return analysis.but(roles=roles, policy=Policy()).scenario
 
     st.button("Use this intersection on every page", on_click=state.attempt, args=(crossed,))
     with st.expander("As a table"):

@@ -79,7 +79,10 @@ def settle() -> InputError | None:
             table = sources.table_for(draft["source"])
             if draft["roles"] is None:
                 draft["roles"] = guess_roles(table).model_dump()
-            scenario = Scenario(**draft | {"roles": Roles(**draft["roles"])})
+            chosen, before = Roles(**draft["roles"]), state.scenario().roles
+            if chosen.columns != before.columns and chosen.features == before.features:
+                chosen = chosen.without_features_in_roles()
+            scenario = Scenario(**draft | {"roles": chosen})
             Analysis(table, scenario)
         except InputError as error:
             problem = error

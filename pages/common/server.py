@@ -11,6 +11,7 @@ from starlette.responses import FileResponse
 from starlette.routing import Route
 
 from fairness_core.analysis import Analysis
+from fairness_core.data.unpacking import Scratch
 from fairness_core.scenario import Scenario
 from pages.common import live_panel, panel_data, sources, uploads
 
@@ -36,6 +37,7 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
     tidying = asyncio.create_task(_tidy_forever())
     yield
     tidying.cancel()
+    Scratch.close_all()  # a server stopped by a signal runs no exit handlers
 
 
 async def _tidy_forever() -> None:

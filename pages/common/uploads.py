@@ -83,8 +83,8 @@ def forget_departed() -> None:
         if runtime.get_instance().is_active_session(session):
             visitor.last_seen = time.monotonic()
         elif time.monotonic() - visitor.last_seen > GRACE_SECONDS:
-            freed |= bool(_visitors.pop(session).uploads)
-            runtime.get_instance().uploaded_file_mgr.remove_session_files(session)
-            visitor.uploads.clear()
+            freed |= bool(visitor.uploads)
+            _visitors.pop(session).uploads.clear()
+            runtime.get_instance().close_session(session)  # its downloads still refer to the data
     if freed:
         gc.collect()

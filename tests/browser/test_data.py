@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from fairness_core import Analysis, open_table
+from fairness_core import Analysis, Scenario, open_table
 from tests.browser import driver
 from tests.browser.screen import check_against_core, linked_scenario
 from tests.helpers import random_loans
@@ -57,6 +57,18 @@ def test_roles_can_be_changed_through_a_state_that_does_not_work(visit, loans):
     assert "repaid = 1\n" in visitor.sidebar
     visitor.page.get_by_role("button", name="Remove 1").click()
     assert "repaid = 0" in visitor.wait().sidebar
+
+
+def test_a_chosen_feature_that_becomes_the_attribute_stops_being_one(visit):
+    scenario = Scenario().with_setting("roles.features", ["income", "purpose"])
+    visitor = visit().open("data", scenario).pick("Protected attribute", "purpose")
+    assert linked_scenario(visitor).roles.features == ("income",)
+
+
+def test_an_example_does_not_displace_an_upload(visit, loans):
+    visitor = visit().open("data").upload(loans).click("Examples", "tab").click("German credit")
+    assert "secret.csv" in visitor.click("Upload", "tab").click("Go back to").sidebar
+    check_explore(visitor, loans)
 
 
 def test_a_bad_upload_leaves_the_loaded_data_alone(visit, loans, write):
