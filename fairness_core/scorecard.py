@@ -7,7 +7,7 @@ from fairness_core.analysis import Analysis
 from fairness_core.arrays import quotient
 from fairness_core.measure.calibration import reliability
 from fairness_core.measure.confusion import Confusion
-from fairness_core.measure.intervals import gap_by_chance
+from fairness_core.measure.intervals import gap_intervals
 
 NEAR_ENOUGH = 0.02
 CRITERIA = {
@@ -18,16 +18,18 @@ CRITERIA = {
 }
 
 
-def gaps_table(gaps: dict[str, float], chances: dict[str, float]) -> pd.DataFrame:
+def gaps_table(gaps: dict[str, float], at_least: dict[str, float]) -> pd.DataFrame:
+    """`at_least` is how much of each gap is beyond chance, where there is a sample to doubt."""
+
     def status(key: str) -> str:
         if np.isnan(gaps[key]):
             return "undefined"
         if gaps[key] <= NEAR_ENOUGH:
             return "holds"
-        return "within chance" if gaps[key] <= chances.get(key, 0) else "does not hold"
+        return "within chance" if at_least.get(key) == 0 else "does not hold"
 
-    rows = [(*CRITERIA[key], gaps[key], chances.get(key, np.nan), status(key)) for key in CRITERIA]
-    return pd.DataFrame(rows, list(CRITERIA), ["criterion", "question", "gap", "chance", "status"])
+    rows = [(*CRITERIA[key], gaps[key], at_least.get(key, np.nan), status(key)) for key in CRITERIA]
+    return pd.DataFrame(rows, list(CRITERIA), ["criterion", "question", "gap", "least", "status"])
 
 
 def decision_gaps(result: Confusion, compared: np.ndarray) -> dict[str, float]:
@@ -42,13 +44,15 @@ def scorecard(analysis: Analysis) -> pd.DataFrame:
     result, compared = analysis.result(), analysis.compared
     bins = reliability(analysis.counts(analysis.penalty))
     error = bins.errors()[compared].max() if compared.any() else np.nan
-    chances = {
-        "parity": gap_by_chance(result, "demographic-parity", compared),
-        "odds": gap_by_chance(result, "equalized-odds", compared),
-        "calibration": bins.error_by_chance(compared),
-        "precision": gap_by_chance(result.among_approved(), "demographic-parity", compared),
+    at_least = {
+        "parity": float(gap_intervals(result, "demographic-parity", compared)[0]),
+        "odds": float(gap_intervals(result, "equalized-odds", compared)[0]),
+        "calibration": bins.error_beyond_chance(compared),
+        "precision": float(
+            gap_intervals(result.among_approved(), "demographic-parity", compared)[0]
+        ),
     }
-    return gaps_table(decision_gaps(result, compared) | {"calibration": error}, chances)
+    return gaps_table(decision_gaps(result, compared) | {"calibration": error}, at_least)
 
 
 def identity_table(result: Confusion, titles: list[str]) -> pd.DataFrame:

@@ -168,13 +168,12 @@ class Stakeholders:
             return "The rule costs nothing: the lender's favorite thresholds already meet it."
         cost, titles = free["profit"] - ruled["profit"], self.analysis.cohort.titles
         share = f" ({abs(cost) / free['profit']:.1%} of its best profit)" * bool(free["profit"] > 0)
-        changes = ", ".join(
-            f"{ruled[f'change {at}']:+z,.0f} for {titles[at]}" for at in self.players
-        )
+        moved = [at for at in self.players if round(ruled[f"change {at}"])]
+        changes = ", ".join(f"{ruled[f'change {at}']:+,.0f} for {titles[at]}" for at in moved)
         price = f"costs the lender {cost:,.0f}" if cost >= 0 else f"happens to gain it {-cost:,.0f}"
         return (
             f"The rule {price}{share}. It changes the number of loans by "
-            f"{ruled['loans'] - free['loans']:+z,.0f}: {changes}."
+            f"{ruled['loans'] - free['loans']:+z,.0f}: {changes or 'none for any group'}."
         )
 
 

@@ -99,11 +99,15 @@ class Study:
             self.require_rows()
 
     def require_both_outcomes(self) -> None:
-        sizes = self.samples()[0].sizes.sum(axis=0)
+        sizes, held_out = (sample.sizes.sum(axis=0) for sample in self.samples())
         if not (sizes[FAVORABLE] and sizes[UNFAVORABLE]):
             raise InputError(
                 "This needs favorable and unfavorable outcomes to learn from, and the rows in use "
                 "do not have both. Choose an outcome and check which values are favorable."
+            )
+        if not (held_out[FAVORABLE] or held_out[UNFAVORABLE]):
+            raise InputError(
+                "No held-out row has an outcome. Set the held-out share (--test-size) to 0."
             )
 
 

@@ -40,7 +40,8 @@ def measured() -> None:
     with numbers:
         text.say(
             "Of the applicants given a score, what share had the favorable outcome? If the score "
-            "is calibrated, each curve follows the diagonal. Bars are 95% intervals."
+            "is calibrated, each curve follows the diagonal. Bars are 95% intervals, "
+            "and the smallest bins are left to the table below."
         )
         widgets.table(tables.calibration_display(analysis))
         if bins.table(titles)["predicted"].isna().any():

@@ -197,5 +197,5 @@ def test_the_price_of_the_rule_on_a_case_worked_by_hand():
     game = Stakeholders(analyze(loans, payoffs=Payoffs(gain=100, loss=30), stakes=stakes))
     assert game.price_of_the_rule() == (
         "The rule costs the lender 30 (15.0% of its best profit). "
-        "It changes the number of loans by +1: +1 for g P, +0 for g R."
+        "It changes the number of loans by +1: +1 for g P."
     )

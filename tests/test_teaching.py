@@ -187,3 +187,17 @@ def test_a_faulty_lesson_gets_a_message(write):
         read_lesson(write('title = "T"\n[[steps]]\nquestion = "Q"\nfigure = "pie"\n', "mine.toml"))
     with pytest.raises(InputError, match="cannot be filled in"):
         fill_in("{{ now._analysis.table }}", builtin(Scenario().source))
+
+
+def test_a_tiny_groups_noise_does_not_excuse_a_gap_between_large_ones():
+    rows = [
+        ("A", 0.9, 1, 700),
+        ("A", 0.1, 0, 300),
+        ("B", 0.9, 1, 550),
+        ("B", 0.1, 0, 450),
+        ("C", 0.9, 1, 5),
+        ("C", 0.1, 0, 3),
+    ]
+    loans = dict(zip("gsyn", map(list, zip(*rows, strict=True)), strict=True))
+    card = scorecard.scorecard(analyze(loans, roles={"weight": "n"}, policy=HALF))
+    assert card["status"]["parity"] == "does not hold"

@@ -9,6 +9,7 @@ from fairness_core.charts import theme
 from fairness_core.charts.audit import rows_axis, rows_height
 from fairness_core.scorecard import CRITERIA
 
+_FEWEST_DRAWN = 15
 _CRITERION_LINES = {
     "parity": ("#8A6FD1", "solid"),
     "odds": ("#009E73", "dash"),
@@ -20,7 +21,9 @@ def reliability_figure(bins: pd.DataFrame, shown: Bools) -> go.Figure:
     """From `Reliability.table`. A calibrated score lies on the diagonal."""
     is_probability = bins["predicted"].notna().all()
     traces = [theme.line([0, 1], [0, 1])] if is_probability else []
-    for index, own in bins[shown[bins["index"]]].groupby("index"):
+    # A handful of applicants in a bin would draw only noise.
+    drawn = bins[shown[bins["index"]] & (bins["n"] >= min(_FEWEST_DRAWN, bins["n"].median()))]
+    for index, own in drawn.groupby("index"):
         errors = {
             "array": (own["observed_high"] - own["observed"]).tolist(),
             "arrayminus": (own["observed"] - own["observed_low"]).tolist(),

@@ -122,7 +122,7 @@ class Table:
     def collapsed(self, names: tuple[str, ...]) -> "Table":
         """Only these columns, with equal rows merged, so that memory no longer grows with rows."""
         names = tuple(dict.fromkeys(map(self.resolve, names)))
-        if REPEATS in self._schema() or any(map(self._is_continuous, names)):
+        if REPEATS in self._schema() or any(map(self.is_continuous, names)):
             return self
         merged = count_rows(self.frame, names)
         return _Collapsed(self.collect(merged).lazy(), self.origin, self.layout, self)
@@ -132,7 +132,7 @@ class Table:
         selected = []
         for at, name in enumerate(names):
             text = self._text(name)
-            if self._is_continuous(name):
+            if self.is_continuous(name):
                 plain = self._plain_number(name)
                 selected.append(plain.alias(f"plain {at}"))
                 typed = self._schema()[name].is_numeric()
@@ -176,7 +176,7 @@ class Table:
         return pl.when(number.abs() < cells.LARGEST_NUMBER).then(number)
 
     @remembered(size=limits.COLUMNS)
-    def _is_continuous(self, name: str) -> bool:
+    def is_continuous(self, name: str) -> bool:
         if self.codebook(name).labels:
             return False
         distinct = self.sample()[name].unique()

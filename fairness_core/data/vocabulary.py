@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from itertools import islice
 from typing import NamedTuple
 
 from fairness_core.data.cells import label_key, name_words
@@ -92,6 +93,6 @@ def protected_class(column: str, values: Iterable[str] = ()) -> ProtectedClass |
     if named(_THINGS, column):
         return None
     by_name = (kind for kind in PROTECTED_CLASSES if named(kind.column_words, column))
-    keys = set(map(label_key, values))
+    keys = set(map(label_key, islice(values, 100)))
     by_values = (kind for kind in PROTECTED_CLASSES if len(kind.values & keys) >= 2)
     return next(by_name, None) or next(by_values, None)

@@ -33,15 +33,17 @@ class Reliability:
         misses = np.where(self.size > 0, np.abs(favorable - self.size * self.predicted), 0)
         return quotient(misses.sum(axis=-2), self.size.sum(axis=0))
 
-    def error_by_chance(self, compared: Bools) -> float:
-        """The worst group's error that a calibrated score stays under 19 times in 20."""
+    def error_beyond_chance(self, compared: Bools) -> float:
+        """The most that a group's error exceeds what a calibrated score could show by chance."""
         if not compared.any() or np.isnan(self.errors()[compared]).any():
             return np.nan
         chances = np.nan_to_num(self.predicted).clip(0, 1)
         draws = np.random.default_rng(0).binomial(
             self.size.astype(int), chances, (_DRAWS, *chances.shape)
         )
-        return float(np.quantile(self.errors(draws.astype(float))[:, compared].max(axis=1), 0.95))
+        level = 1 - 0.05 / compared.sum()
+        by_chance = np.quantile(self.errors(draws.astype(float))[:, compared], level, axis=0)
+        return float(np.max(self.errors()[compared] - by_chance, initial=0))
 
     def table(self, titles: list[str]) -> pd.DataFrame:
         group, bin_ = np.nonzero(self.size.T)

@@ -102,9 +102,10 @@ def _loss(point: Point) -> float:
 
 
 def _whitening(hessian: Floats) -> Floats:
-    scale = np.sqrt(np.maximum(np.diag(hessian), 1e-300))
+    # Directions with next to no curvature, from collinear or separating features, are left out.
+    scale = np.sqrt(np.diag(hessian) + 1e-12)
     values, vectors = np.linalg.eigh(hessian / np.outer(scale, scale))
-    kept = values > 1e-11 * values[-1]
+    kept = values > 1e-11
     return vectors[:, kept] / np.sqrt(values[kept]) / scale[:, None]
 
 

@@ -45,11 +45,13 @@ def scorecard_display(card: pd.DataFrame, title: str = "Scorecard") -> Display:
         Field("question", "Asks"),
         Field("gap", "Gap", ".3f"),
     ]
-    chance = Field("chance", "By chance, up to", ".3f")
+    chance = Field(
+        "least", "Beyond chance", ".3f", help="The gap is at least this, with 95% confidence"
+    )
     return Display(
         title,
         card,
-        [*fields, *[chance] * bool(card["chance"].notna().any()), Field("status", "Result")],
+        [*fields, *[chance] * bool(card["least"].notna().any()), Field("status", "Result")],
     )
 
 

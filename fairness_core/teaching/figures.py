@@ -30,9 +30,8 @@ def _frontier(analysis: Analysis) -> go.Figure:
 
 
 def _frequencies(analysis: Analysis) -> go.Figure:
-    counts = overview.pairs(analysis)[0].frequencies
-    assert counts is not None  # the pair in force has just been audited
-    return audit.frequency_figure(counts)
+    analysis.audit_of_outcomes()  # refuses, with the reason, where there would be no table
+    return audit.frequency_figure(overview.pairs(analysis)[0].frequencies)
 
 
 FIGURES: dict[FigureName, Callable[[Analysis], go.Figure | Display]] = {

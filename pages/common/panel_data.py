@@ -62,7 +62,7 @@ def _curves(scorer: Scorer, scenario: Scenario) -> bytes:
         "stops": stops,
         "presets": [{"key": name, **wording.PRESETS[name]._asdict()} for name in presets],
         "words": words._asdict() | wording.SENTENCES | {"caution": wording.PER_GROUP_CAUTION},
-        "charts": _charts(analysis) if start.total[:, :2].any(axis=0).all() else None,
+        "charts": _charts(analysis) if _has_both_outcomes(analysis) else None,
     }
     return json.dumps(everything, separators=(",", ":"), allow_nan=False).encode()
 
@@ -146,6 +146,10 @@ def _rounded_quantiles(counts: Counts) -> Floats:
     quantiles = counts.quantiles(_QUANTILES)
     spacing = np.quantile(np.diff(quantiles), 0.25) if len(quantiles) > 1 else 1.0
     return quantiles.round(max(math.ceil(-math.log10(spacing)), 0))
+
+
+def _has_both_outcomes(analysis: Analysis) -> bool:
+    return all(sample.sizes[:, :2].any(axis=0).all() for sample in analysis.study.samples())
 
 
 def _charts(analysis: Analysis) -> dict[str, Any]:
