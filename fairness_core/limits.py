@@ -1,6 +1,10 @@
-"""Sizes past which input is refused. docs/data.md states them for users."""
+"""Sizes past which input is refused. docs/data.md states them for users.
 
-UPLOAD_MEGABYTES = 1024
+The limit on uploads is in .streamlit/config.toml.
+"""
+
+from fairness_core.errors import InputError
+
 UNPACKED_BYTES = 32 * 2**30
 WORKBOOK_UNPACKED_BYTES = 2 * 2**30
 COLUMNS = 2_000
@@ -12,3 +16,11 @@ SIMULATED_ROWS = 5_000_000
 COUNT_ROWS = 5_000_000
 PINS = 12
 SCENARIO_BYTES = 1_000_000
+
+
+def check_columns(count: int) -> None:
+    if count > COLUMNS:
+        raise InputError(
+            f"The file has {count:,} columns, and the limit is {COLUMNS:,}. "
+            "Keep only the columns you need."
+        )

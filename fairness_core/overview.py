@@ -45,6 +45,7 @@ def chosen_attributes(analysis: Analysis) -> list[Attribute]:
         for attribute in guessing.protected_attributes(analysis.table):
             by_class.setdefault(_class_of(analysis.table, attribute), attribute)
         others = tuple(by_class.values())[:_SUGGESTED_ATTRIBUTES]
+    others = tuple(one for one in others if all(map(analysis.table.find, one.columns)))
     return [own, *(one for one in others if one.columns != own.columns)]
 
 
@@ -57,6 +58,7 @@ def chosen_outcomes(analysis: Analysis) -> list[Outcome]:
     if others is None:
         known = guessing.layout_outcomes(analysis.table)
         others = tuple(one for one in known if not one.column.endswith("_name"))
+    others = tuple(one for one in others if analysis.table.find(one.column))
     return [*own, *(one for one in others if one.column not in {each.column for each in own})]
 
 

@@ -10,7 +10,7 @@ from fairness_core.data.screening import Verdict, load_features, screen_columns
 from fairness_core.data.table import Table
 from fairness_core.errors import InputError
 from fairness_core.scenario import Roles, Split
-from fairness_core.work import Memo, remembered
+from fairness_core.work import Memo, remembered, report
 
 _ROWS_REMEMBERED = 4_000_000
 
@@ -24,6 +24,7 @@ class Study:
     def __init__(self, table: Table, roles: Roles, split: Split, min_group_size: int) -> None:
         self.table, self.roles, self.split = table, roles, split
         self.min_group_size = min_group_size
+        report("Sorting the rows into groups", 0.1)
         self.cohort: Cohort = build_cohort(table, roles)
         self.scorers = Memo(1 + memo_size(len(self.cohort.group)))
 

@@ -46,6 +46,9 @@ def workbook(**sheets):
             sheet = book.add_worksheet(name)
             for at, row in enumerate(rows):
                 sheet.write_row(at, 0, row)
+        chart = book.add_chart({"type": "bar"})
+        chart.add_series({"values": f"={name}!B1:B2"})
+        book.add_chartsheet("Chart").set_chart(chart)
     return stream.getvalue()
 
 
@@ -202,6 +205,7 @@ REFUSED = {
     "opens on line 12,002": text([*LONG, ['"Male', "1", "1.5", "1"], *ROWS]),
     "unpacks to more than": gzip.compress(bytes(2**27)),
     "limit is 2,000": text([["1"] * 2001] * 2, [f"c{at}" for at in range(2001)]),
+    "150,000 columns": text([["1"] * 150_000], [f"c{at}" for at in range(150_000)]),
     "archive holds no table": zipped({"notes.pdf": "x"}),
 }
 

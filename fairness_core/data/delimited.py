@@ -10,7 +10,6 @@ import chardet
 import numpy as np
 import polars as pl
 
-from fairness_core import limits
 from fairness_core.data.cells import decimal_mark
 from fairness_core.data.structure import (
     BLANKS,
@@ -126,11 +125,6 @@ def open_delimited(path: Path, reading: Reading, scratch: Scratch) -> Delimited:
         if start.lstrip().startswith(("{", "[{", "<!", "<?", "<html")):
             raise InputError("The file is JSON, XML or a web page, not a table. Save it as CSV.")
         structure = find_structure(start, reading)
-        if structure.width > limits.COLUMNS:
-            raise InputError(
-                f"The file has {structure.width:,} columns, and the limit is {limits.COLUMNS:,}. "
-                "Keep only the columns you need."
-            )
         padded_quote = f'{structure.separator} "'
         is_utf8 = encoding.lower() in ("ascii", "utf-8", "utf-8-sig")
         if not is_utf8 or "\r" in start.replace("\r\n", "") or padded_quote in start:

@@ -74,11 +74,7 @@ def _from_parquet(path: Path, origin: Origin) -> Table:
         headings = frame.collect_schema().names()
     except pl.exceptions.PolarsError as error:
         raise InputError("The Parquet file is damaged or truncated. Save it again.") from error
-    if len(headings) > limits.COLUMNS:
-        raise InputError(
-            f"The file has {len(headings):,} columns, and the limit is {limits.COLUMNS:,}. "
-            "Keep only the columns you need."
-        )
+    limits.check_columns(len(headings))
     reading = origin.reading.but(decimal=origin.reading.decimal or ".")
     layout = recognize(headings, [], reading.layout)
     return _named(frame, headings, layout, replace(origin, reading=reading))

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice, zip_longest
 
+from fairness_core import limits
 from fairness_core.data.cells import MISSING_MARKERS, label_key, looks_numeric
 from fairness_core.errors import InputError
 from fairness_core.scenario import Reading
@@ -61,6 +62,7 @@ def find_structure(start: str, reading: Reading) -> Structure:
     rows = _first_rows(start, separator, reading.header_row or reading.first_row or 1)
     if not rows:
         raise InputError("The file has no rows to read: it is empty, or ends above the row given.")
+    limits.check_columns(_usual_width(rows))
     if reading.header_row is None and reading.first_row is None:
         header, body = _find_header(rows)
     elif reading.header_row:

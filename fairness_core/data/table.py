@@ -124,6 +124,7 @@ class Table:
         names = tuple(dict.fromkeys(map(self.resolve, names)))
         if REPEATS in self._schema() or any(map(self.is_continuous, names)):
             return self
+        report("Counting the rows", 0.1)
         merged = count_rows(self.frame, names)
         return _Collapsed(self.collect(merged).lazy(), self.origin, self.layout, self)
 

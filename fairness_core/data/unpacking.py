@@ -14,7 +14,7 @@ from io import BufferedIOBase
 from pathlib import Path, PurePosixPath
 from typing import IO, ClassVar
 
-from python_calamine import CalamineError, CalamineWorkbook
+from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum
 
 from fairness_core import limits
 from fairness_core.errors import ChoiceNeededError, InputError, listed, quoted
@@ -137,9 +137,11 @@ def _from_workbook(file: Unpacked, sheet: str | None, scratch: Scratch) -> Unpac
     try:
         with file.path.open("rb") as stream:
             workbook = CalamineWorkbook.from_filelike(stream)
+        worksheets = [
+            one.name for one in workbook.sheets_metadata if one.typ == SheetTypeEnum.WorkSheet
+        ]
         sheets = {
-            name: workbook.get_sheet_by_name(name, load_merged_cells=False)
-            for name in workbook.sheet_names
+            name: workbook.get_sheet_by_name(name, load_merged_cells=False) for name in worksheets
         }
     except CalamineError as error:
         raise InputError(

@@ -21,6 +21,7 @@ from fairness_core.measure.intervals import Z
 from fairness_core.mitigate.features import Encoding
 from fairness_core.mitigate.objective import Objective
 from fairness_core.mitigate.solver import Solver
+from fairness_core.work import report
 
 MISSING = "(missing)"
 _LARGEST_ERROR = 20  # of a log odds ratio; past it the estimate is running off to infinity
@@ -93,6 +94,7 @@ def odds_ratios(audit: Audit, controls: Sequence[Feature]) -> pd.DataFrame:
     cohort = audit.cohort
     if not np.isin(audit.approved, (0, 1)).all():
         raise InputError("A randomized rule has no fixed decisions to explain. Choose a fixed one.")
+    report("Controlling for the factors", 0.3)
     decided = replace(cohort, outcome=audit.approved.astype(np.int8))
     frame = pd.DataFrame({"group": [cohort.titles[group] for group in _others(cohort)]})
     for name, features in ("before", []), ("after", controls):

@@ -21,6 +21,7 @@ from fairness_core.tables.results import steps_in_words
 from fairness_core.work import remembered, report
 
 _QUANTILES = 120
+_ROWS_THAT_TAKE_TIME = 10_000  # below it, a progress bar would cost more than the work
 _EVEN_STEPS = 100
 _MARGIN = {"l": 56, "r": 10, "t": 6, "b": 42, "autoexpand": False}  # the overlay relies on these
 
@@ -72,7 +73,8 @@ def position(analysis: Analysis) -> dict[str, Any]:
     scenario, standard = analysis.scenario, analysis.scorer.stops()
     penalties, results = sorted({*standard, analysis.penalty}), []
     for done, penalty in enumerate(penalties):
-        report("Applying the thresholds", done / len(penalties))
+        if len(analysis.judged.rows) > _ROWS_THAT_TAKE_TIME:
+            report("Applying the thresholds", done / len(penalties))
         results.append(_in_force(analysis, penalty))
     chance = gap_by_chance(analysis.result(), scenario.model.criterion, analysis.compared)
     return {

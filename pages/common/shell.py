@@ -19,7 +19,7 @@ from pages.common import draft, reviews, sources, state, text, widgets
 LOGO = Path(__file__).with_name("logo.svg")
 _STYLES = [files("fairness_core.tables") / "tables.css", Path(__file__).with_name("shell.css")]
 _STYLE = f"<style>{''.join(sheet.read_text(encoding='utf-8') for sheet in _STYLES)}</style>"
-_PATIENCE_SECONDS = 0.3
+_PROGRESS_SECONDS = 0.15
 
 
 def run(page: Page) -> None:
@@ -61,13 +61,14 @@ def _leave_no_draft() -> None:
 
 @contextmanager
 def _progress(bar: st.delta_generator.DeltaGenerator) -> Iterator[None]:
-    started, shown = time.monotonic(), False
+    """The style sheet fades the bar in, so a quick step shows nothing."""
+    shown, shown_at = "", 0.0
 
     def show(step: str, done: float) -> None:
-        nonlocal shown
-        if time.monotonic() - started > _PATIENCE_SECONDS or step.startswith(("Read", "Open")):
+        nonlocal shown, shown_at
+        if step != shown or time.monotonic() - shown_at > _PROGRESS_SECONDS:
             bar.progress(done, f"{step}…")
-            shown = True
+            shown, shown_at = step, time.monotonic()
 
     with reporting_to(show):
         yield
@@ -97,3 +98,6 @@ def _describe(scenario: Scenario) -> None:
     if roles.filters:
         facts["Filtered by"] = ", ".join(one.column for one in roles.filters)
     text.facts(facts)
+    if "Model" in facts:
+        plain = scenario.merged({"model": {"kind": "logistic", "reweigh": False, "dropped": ()}})
+        st.button("Use the plain model", on_click=state.adopt, args=(plain,), type="tertiary")

@@ -119,3 +119,12 @@ def test_the_simulator_and_the_examples(visit):
         "two-way counts"
         in visitor.go("Data").click("Examples", "tab").click("Fannie Mae").go("Explore").text
     )
+
+
+def test_data_can_be_swapped_while_a_long_fit_shows_its_progress(visit):
+    visitor, large = visit(), Scenario().with_setting("source.size", 1_500_000)
+    visitor.page.goto(f"{visitor.server.url}/?scenario={large.to_link()}")
+    visitor.page.get_by_test_id("stProgress").wait_for()
+    visitor.go("Data").click("Examples", "tab").click("Textbook loans").go("Explore").settled()
+    assert "all 2,000 applicants" in visitor.text
+    assert not visitor.page.get_by_test_id("stProgress").count()
