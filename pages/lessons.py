@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from operator import attrgetter
+from urllib.parse import urlencode
 
 import streamlit as st
 
@@ -29,7 +30,7 @@ def open_file_fits(step: Step) -> bool:
 
 
 def tried(step: Step, scenario: Scenario, key: str) -> Scenario:
-    """The scenario as the reader has changed it. It stays here until they follow the link."""
+    """The scenario as the reader has changed it."""
     if step.buttons:
         names = list(step.buttons)
         name = st.segmented_control(
@@ -62,15 +63,10 @@ def show(lesson: Lesson, step: Step, key: str, on_own_data: bool) -> None:
         with st.expander("Show the answer", key=f"{key} answer", on_change="rerun") as answer:
             if answer.open:
                 text.say(fill_in(step.answer, start))
-        st.page_link(
-            f"pages/{step.page}.py",
-            label="Open this exact scenario",
-            icon=":material/arrow_forward:",
-            query_params={
-                "scenario": now.scenario.but(bookmark=state.scenario().bookmark).to_link()
-            }
-            | ({"tab": step.tab} if step.tab else {}),
-        )
+        # A new tab, so that the lesson and the scenario in force both stay as they are.
+        query = {"scenario": now.scenario.to_link()} | ({"tab": step.tab} if step.tab else {})
+        address = f"./{step.page * (step.page != 'explore')}?{urlencode(query)}"
+        st.link_button("Open this exact scenario", address, icon=":material/open_in_new:")
     with picture:
         if isinstance(figure := FIGURES[step.figure](now), Display):
             widgets.table(figure)

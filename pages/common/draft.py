@@ -98,7 +98,7 @@ def settle() -> InputError | None:
 
 
 def last_upload() -> Scenario | None:
-    """Only another upload replaces one, so a look at an example or a lesson loses nothing."""
+    """Only another upload replaces one, so a look at an example loses nothing."""
     return st.session_state.get(_LAST_UPLOAD)
 
 

@@ -25,7 +25,7 @@ _PROGRESS_SECONDS = 0.15
 def run(page: Page) -> None:
     st.html(_STYLE)
     with st.sidebar:
-        state.sync_with_url(page.title)
+        state.sync_with_url()
         _describe(state.scenario())
         reviews.pin_button()
         reviews.keep_in_browser()

@@ -13,16 +13,11 @@ from pages.common import sources
 
 _LINK, _NEXT, _CURRENT, _PROBLEM = "scenario", "next scenario", "current scenario", "problem"
 
-_PAGE = "last page"
 
-
-def sync_with_url(page: str) -> None:
+def sync_with_url() -> None:
     """Draw the hidden input that is bound to the URL. The shell calls this first on every run."""
     if (chosen := st.session_state.pop(_NEXT, None)) is not None:
         st.session_state[_LINK] = chosen.to_link()
-    elif st.session_state.get(_PAGE, page) != page and (asked := st.query_params.get(_LINK)):
-        st.session_state[_LINK] = asked  # a link to another page, which the input would override
-    st.session_state[_PAGE] = page
     link = st.text_input("Scenario", key=_LINK, bind="query-params")
     try:
         st.session_state[_CURRENT] = Scenario.from_link(link) if link else Scenario()

@@ -81,7 +81,9 @@ class Visitor:
         self.page.set_default_timeout(45_000)
         self.page.on("pageerror", lambda error: self.faults.append(str(error)))
         own = (server.url, "data:", "blob:", "file:")
-        self.page.on("request", lambda one: one.url.startswith(own) or self.faults.append(one.url))
+        self.page.context.on(
+            "request", lambda one: one.url.startswith(own) or self.faults.append(one.url)
+        )
 
     def open(self, path="", scenario=None):
         query = f"?scenario={scenario.to_link()}" if scenario else ""

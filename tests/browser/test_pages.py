@@ -135,7 +135,7 @@ def test_each_lesson_is_walked_and_its_links_followed(visit, number):
     visitor = visit().open("lessons")
     if number > 1:
         visitor.pick("Lesson", f"{number}. {lesson.title}")
-    for at, step in enumerate(lesson.steps):
+    for step in lesson.steps:
         expected = lesson.scenario(step)
         if step.buttons:
             label = list(step.buttons)[-1]
@@ -147,13 +147,17 @@ def test_each_lesson_is_walked_and_its_links_followed(visit, number):
         assert (
             visitor.page.locator(".st-key-lesson-step :is(.js-plotly-plot, .fl-table)").count() == 1
         )
-        visitor.click("Open this exact scenario", "link")
-        assert linked_scenario(visitor) == expected.merged(
-            {"bookmark": {"lesson": number - 1, "step": at}}
+        lesson_tab = visitor.page
+        with lesson_tab.expect_popup() as opened:
+            lesson_tab.get_by_role("link", name="Open this exact scenario").click()
+        visitor.page = opened.value
+        visitor.page.locator(".lp-tile, .fl-table").locator("visible=true").first.wait_for()
+        assert linked_scenario(visitor.wait()) == expected
+        assert (
+            not step.tab or visitor.page.get_by_role("tab", selected=True).inner_text() == step.tab
         )
-        assert "Change the data or its roles" not in visitor.text
-        visitor.page.go_back()
-        assert step.question in visitor.wait().text
+        visitor.page.close()
+        visitor.page = lesson_tab
         visitor.click("Next")
 
 
