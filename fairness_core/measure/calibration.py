@@ -23,10 +23,6 @@ class Reliability:
     score: Floats  # the bin's mean
     predicted: Floats  # the chance that the score states; NaN if it is not a probability
 
-    @property
-    def observed(self) -> Floats:
-        return quotient(self.favorable, self.size)
-
     def errors(self, favorable: Floats | None = None) -> Floats:
         """By group, the mean distance between the stated chance and the observed rate."""
         favorable = self.favorable if favorable is None else favorable
