@@ -11,16 +11,6 @@ from tests.browser import driver
 
 SIZES = 2_000, 250_000, 2_500_000
 ROLES = ["--protected", "race", "--outcome", "repaid", "--favorable", "1"]
-PAGES = [
-    "Data",
-    "Audit",
-    "Compare fixes",
-    "Stakeholders",
-    "Calibration",
-    "Individuals",
-    "Lessons",
-    "Report",
-]
 # From the next click until the last change to the page.
 WATCH = """() => document.addEventListener('click', () => {
   const started = performance.now();
@@ -77,7 +67,7 @@ def pages(path: Path) -> dict[str, float]:
     with driver.serving(path) as server, driver.chromium() as browser:
         visitor = driver.Visitor(browser, server)
         times = {"Explore": time_to_panel(visitor)}
-        for title in PAGES:
+        for title in list(driver.PAGES)[1:]:
             visitor.wait().page.evaluate(WATCH)
             times[title] = visitor.go(title).wait().page.evaluate("window.elapsed") / 1000
         assert "Traceback" not in server.log, server.log

@@ -14,16 +14,6 @@ from benchmarks.measuring import Run, heading, row
 from tests.browser import driver
 
 VISITORS, MINUTES = 30, 5
-PAGES = [
-    "data",
-    "audit",
-    "compare",
-    "stakeholders",
-    "calibration",
-    "individuals",
-    "lessons",
-    "report",
-]
 
 
 def run(run: Run) -> None:
@@ -61,7 +51,7 @@ async def _visit(
             marked = loans.with_columns(pl.format(f"owner{number}x{{}}", "race").alias("race"))
             await client.upload(marked.write_csv().encode())
         for _ in range(6):
-            await client.run(page=rng.choice(PAGES))
+            await client.run(page=rng.choice(list(driver.PAGES.values())[1:]))
             await client.run()
             await client.release_slider(rng.choice(np.arange(11, 90, 2)) / 100)
             runs[number] += 3

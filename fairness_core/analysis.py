@@ -54,9 +54,13 @@ class Analysis:
         """The lambda in force, which is 0 where there is nothing to penalize."""
         return self.scenario.penalty if self.scorer.takes_penalty else 0.0
 
+    @property
+    def _judged_part(self) -> int:
+        return TRAIN if self.scenario.show_training else TEST
+
     def counts(self, penalty: float) -> Counts:
         """The scores of the rows that results are judged on."""
-        return self.scorer.counts(penalty, TRAIN if self.scenario.show_training else TEST)
+        return self.scorer.counts(penalty, self._judged_part)
 
     def starting_threshold(self, penalty: float) -> float:
         if starts_at_half(self.scenario.source) and self.cohort.score is None:
@@ -118,7 +122,7 @@ class Analysis:
 
     @property
     def judged(self) -> Sample:
-        return self.study.samples()[TRAIN if self.scenario.show_training else TEST]
+        return self.study.samples()[self._judged_part]
 
     def audit_of_outcomes(self) -> Audit:
         """The recorded outcomes, on every row that has one."""

@@ -17,6 +17,17 @@ from playwright.sync_api import sync_playwright
 BROWSER = next(
     filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
 )
+PAGES = {  # title: path, in menu order
+    "Explore": "",
+    "Data": "data",
+    "Audit": "audit",
+    "Compare fixes": "compare",
+    "Stakeholders": "stakeholders",
+    "Calibration": "calibration",
+    "Individuals": "individuals",
+    "Lessons": "lessons",
+    "Report": "report",
+}
 FAIRLEND = (sys.executable, "-m", "fairness_core", "--no-browser", "--port={port}")
 
 

@@ -174,17 +174,6 @@ def test_a_teacher_adds_a_lesson(visit, write, tmp_path):
         assert '"broken.toml" has a fault' in visitor.text
 
 
-PAGES = [
-    "Explore",
-    "Data",
-    "Audit",
-    "Compare fixes",
-    "Stakeholders",
-    "Calibration",
-    "Individuals",
-    "Lessons",
-    "Report",
-]
 KINDS = {
     "score only": ("sex score", ""),
     "decision only": ("sex approved", "--decision approved --approved 1"),
@@ -209,7 +198,7 @@ def test_every_page_and_tab_gives_a_result_or_a_reason(visit, write, kind):
     file = write(loans[columns.split()].to_csv(index=False))
     with driver.serving(file, *(f"--protected sex {roles}".split() if roles else [])) as server:
         visitor = visit(server).open()
-        for title in PAGES:
+        for title in driver.PAGES:
             assert visitor.go(title).page.locator(".lp-tile, .fl-table, .fl-notice").count(), title
             for tab in visitor.page.get_by_role("tab").all()[1:] * (title != "Data"):
                 tab.click()
