@@ -111,6 +111,45 @@ def test_the_same_as_a_clean_file(fairlend, write, form):
         ]
 
 
+def widened(rows):
+    return [[*row, *"123456"] for row in rows]
+
+
+WIDE = [*HEADER, *"abcdef"]
+AMONG_WIDE_ROWS = {
+    "nothing": [],
+    "empty rows": [[], [""] * 10, [" "] * 10],
+    "a note": [["Second quarter"]],
+    "the header": [WIDE],
+}
+
+
+@pytest.mark.parametrize("between", AMONG_WIDE_ROWS)
+@pytest.mark.parametrize("ending", [[], [["Total", "137490"]]])
+def test_only_data_is_counted_in_a_wide_file(fairlend, write, between, ending):
+    rows = widened(ROWS * 20)
+    file = write(text([*rows, *AMONG_WIDE_ROWS[between], *rows, *ending], WIDE))
+    assert fairlend.counts(file, ROLES) == dict.fromkeys(COUNTS, (800, 1200))
+    assert fairlend.audit(file, ROLES)["excluded"] == {}
+
+
+def test_a_row_counts_though_it_leaves_blank_what_the_first_rows_all_fill(fairlend, write):
+    denied = [["Male", "", "", "0", *[""] * 6]] * 100
+    file = write(text([*widened(ROWS * 20), *denied], WIDE))
+    assert fairlend.counts(file, ROLES)["Male"] == (400, 700)
+    assert fairlend.counts(file.parent, ROLES)["Male"] == (400, 700)
+
+
+@given(
+    st.lists(st.lists(st.sampled_from(["", " ", "x"]), min_size=10, max_size=10), max_size=3),
+    st.lists(st.sampled_from([[], [" "], [""] * 10]), max_size=4),
+    st.sampled_from(["\n", "\r\n"]),
+)
+def test_a_wide_row_is_data_whichever_of_its_columns_is_filled(write, rows, ending, end):
+    table = open_table(write(text([*widened(ROWS * 11), *rows, *ending], WIDE, end=end).encode()))
+    assert len(table.column("sex").codes) == 660 + sum("x" in row[1:] for row in rows)
+
+
 def test_a_file_with_no_header_gets_numbered_columns(fairlend, write):
     options = "--protected column_1 --outcome column_4 --favorable 1"
     assert fairlend.counts(write(text(header=None)), options) == COUNTS
@@ -201,6 +240,7 @@ REFUSED = {
     "workbook is damaged": b"\xd0\xcf\x11\xe0" + bytes(900),
     "last line has 2 of 4": text()[:-9],
     "Line 12,002 has 5 fields": text([*LONG, ["Male", "1,200", "1.5", "1"], *ROWS]),
+    "Line 12,002 has 11 fields": text(widened([*LONG, ["Male", "1,200", "1.5", "1"]]), WIDE),
     "Line 12,002 has 3 fields": text([*LONG, ["Male", "", "1.5", "1"], *ROWS], separator=" "),
     "opens on line 12,002": text([*LONG, ['"Male', "1", "1.5", "1"], *ROWS]),
     "unpacks to more than": gzip.compress(bytes(2**27)),

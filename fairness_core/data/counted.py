@@ -40,22 +40,25 @@ def count_table(
     whole = source if isinstance(source, Table) else headings_of(source, name)
     # Plain names, since Spark reads dots and backticks in one as syntax.
     plain = {column: f"c{at}" for at, column in enumerate(whole.names)}
-    collect: Callable[[Any], pl.DataFrame]
-    if isinstance(source, Table):
-        frame, collect = source.frame.rename(plain), source.collect
-    else:
-        frame, collect = source.toDF(*plain.values()), _from_cluster
+
+    def collect(query: Callable[[Any], Any]) -> pl.DataFrame:
+        if isinstance(source, Table):
+            return source.collect(lambda rows: query(rows.rename(plain)))
+        with _spark_errors():
+            return pl.DataFrame(query(source.toDF(*plain.values())).toArrow())
 
     keys = [plain[whole.resolve(column)] for column in roles.but(amount=None).columns]
     rounding = None
     if roles.score:
         column = plain[whole.resolve(roles.score.column)]
         if decimals is None:
-            low, high = collect(score_range(frame, column)).row(0)
+            low, high = collect(lambda rows: score_range(rows, column)).row(0)
             decimals = _enough_decimals(low, high, exact_at)
         rounding = Rounding(column, decimals, roles.score.lower_is_better)
     amount = roles.amount and plain[whole.resolve(roles.amount)]
-    counts = collect(count_rows(frame, keys, rounding, amount).limit(limits.COUNT_ROWS + 1))
+    counts = collect(
+        lambda rows: count_rows(rows, keys, rounding, amount).limit(limits.COUNT_ROWS + 1)
+    )
     if len(counts) > limits.COUNT_ROWS:
         raise InputError(
             f"The counts have over {limits.COUNT_ROWS:,} rows. Keep fewer decimals of the score "
@@ -91,11 +94,6 @@ def _enough_decimals(low: float | None, high: float | None, threshold: float | N
     span = high - low if low is not None and high is not None and high > low else 1
     own = -int(Decimal(repr(threshold or 0.0)).normalize().as_tuple().exponent)
     return min(max(_DIGITS - round(math.log10(span)), own, 0), 12)
-
-
-def _from_cluster(frame: Any) -> pl.DataFrame:
-    with _spark_errors():
-        return pl.DataFrame(frame.toArrow())
 
 
 def open_on_spark(url: str, source: str, separator: str | None = None) -> Any:

@@ -2,12 +2,10 @@
 
 import csv
 import io
-from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import takewhile, zip_longest
 from pathlib import Path
 
-import chardet
-import numpy as np
 import polars as pl
 
 from fairness_core.data.cells import decimal_mark
@@ -19,14 +17,13 @@ from fairness_core.data.structure import (
     find_totals,
     read_rows,
 )
+from fairness_core.data.text_files import as_utf8, find_encoding, with_single_blanks
 from fairness_core.data.unpacking import Scratch
 from fairness_core.errors import InputError, quoted
 from fairness_core.scenario import Reading
 
-_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"]
-_ENCODINGS += ["cp1252", "cp1250", "cp1251"]
-_CHUNK = 2**19
-_WITNESSES = 4
+_START_CHARACTERS, _LONGEST_LINE = 2**19, 2**25
+_NARROW = 8  # columns
 _OVERFLOW = "overflow"
 
 
@@ -36,56 +33,73 @@ class Delimited:
     structure: Structure
     encoding: str
     totals: list[tuple[int, str]]
+    empty_ending: int  # lines
 
     @property
     def decimal(self) -> str | None:
         """The decimal mark; None if no value tells and the separator goes with either."""
-        seen = decimal_mark({cell for row in self.structure.body for cell in row.cells})
+        cells = {cell for row in self.structure.body for cell in row.cells}
+        seen = decimal_mark(cell for cell in cells if "." in cell or "," in cell)
         return seen or (None if self.structure.separator in ";\t" else ".")
 
     def scan(self) -> pl.LazyFrame:
         """The rows of data, in columns named "0", "1" and so on."""
         structure = self.structure
-        names = [str(at) for at in range(structure.width)]
-        frame = pl.scan_csv(
+        names, is_misshapen = list(map(str, range(structure.width))), _filled(_OVERFLOW)
+        if structure.separator == BLANKS:  # no field can be empty
+            is_misshapen |= ~_filled(names[-1])
+            names = names[:1]
+        elif structure.width > _NARROW:  # text in the first column alone is a note between rows
+            names = names[1:]
+        is_data = pl.any_horizontal(map(_filled, names)) & ~self._is_total()
+        is_data &= ~pl.all_horizontal(map(self._is_heading, names[:_NARROW]))
+        return self._rows(is_data, stop_at=is_data & is_misshapen)
+
+    def quick_scan(self) -> pl.LazyFrame | None:
+        """A wide table's rows, several times faster than `scan` gives them, or else a failure.
+
+        It parses two well-filled columns in place of all, and stops at a row that leaves doubt.
+        """
+        structure = self.structure
+        columns = list(zip_longest(*(row.cells for row in structure.body), fillvalue=""))
+        if len(columns := columns[: structure.width]) <= _NARROW or structure.separator == BLANKS:
+            return None
+        cost = {at: (cells.count(""), len("".join(cells))) for at, cells in enumerate(columns)}
+        first, second = map(str, sorted(range(1, len(columns)), key=cost.__getitem__)[:2])
+        is_plain = (pl.coalesce(first, second) > " ") & ~self._is_heading(first)
+        is_plain &= pl.col(_OVERFLOW).is_null()
+        is_plain = is_plain.fill_null(False)
+        is_doubtful = ~(is_plain | self._is_total())
+        # The empty lines that end the file use up this allowance, so none is left for other rows.
+        doubts = is_doubtful.cum_sum() > self.empty_ending if self.empty_ending else is_doubtful
+        return self._rows(is_plain & ~self._is_total(), stop_at=doubts)
+
+    def _rows(self, wanted: pl.Expr, stop_at: pl.Expr) -> pl.LazyFrame:
+        structure = self.structure
+        # Polars lets a long row pass when it reads only some columns, so one more catches it.
+        fields = pl.scan_csv(
             self.path,
             has_header=False,
             separator=structure.separator,
             skip_lines=structure.body[0].first_line - 1,
-            schema=dict.fromkeys([*names, _OVERFLOW], pl.String),
+            schema=dict.fromkeys([*map(str, range(structure.width)), _OVERFLOW], pl.String),
             missing_columns="insert",
             extra_columns="ignore",
             truncate_ragged_lines=True,
             glob=False,
         )
-        # Polars lets rows of the wrong length pass when it reads only some columns. Their values
-        # would sit under the wrong names, so a strict mapping stops the scan at the first one.
-        misshapen, is_data = _filled(_OVERFLOW), self._is_data()
-        if structure.separator == BLANKS:
-            misshapen |= ~_filled(names[-1])
-        in_shape = (misshapen & is_data).replace_strict({False: True})
-        return frame.filter(is_data & in_shape).drop(_OVERFLOW)
+        # The mapping fails on any other value. As one expression, no optimizer can reorder it.
+        verdict = pl.when(stop_at).then(-1).otherwise(wanted.cast(pl.Int8))
+        return fields.filter(verdict.replace_strict({0: False, 1: True})).drop(_OVERFLOW)
 
-    def _is_data(self) -> pl.Expr:
-        structure = self.structure
-        witnesses = list(range(structure.width))
-        if structure.separator == BLANKS:  # no field can be empty
-            witnesses = [0]
-        elif structure.width > 2 * _WITNESSES:
-            # The best-filled columns stand for the rest, which then need not be parsed. The first
-            # is no witness, because notes between the rows are written there.
-            filled = [
-                sum(any(row.cells[at : at + 1]) for row in structure.body) for at in witnesses
-            ]
-            witnesses = sorted(witnesses[1:], key=lambda at: -filled[at])[:_WITNESSES]
-        is_data = pl.any_horizontal(_filled(str(at)) for at in witnesses)
-        for at, text in self.totals:
-            is_data &= pl.col(str(at)).str.strip_chars().ne_missing(text)
-        if header := structure.header:  # files joined end to end repeat it
-            is_data &= pl.any_horizontal(
-                pl.col(str(at)).ne_missing(header.cells[at]) for at in witnesses
-            )
-        return is_data
+    def _is_heading(self, name: str) -> pl.Expr:
+        """Files joined end to end repeat their header."""
+        header = self.structure.header
+        return pl.col(name).eq_missing(header.cells[int(name)]) if header else pl.lit(False)
+
+    def _is_total(self) -> pl.Expr:
+        matches = (pl.col(str(at)).str.strip_chars().eq_missing(text) for at, text in self.totals)
+        return pl.any_horizontal(False, *matches)
 
     def explain_failure(self) -> str:
         """Why the scan failed, found by reading line by line."""
@@ -118,76 +132,46 @@ def _filled(name: str) -> pl.Expr:
 
 
 def open_delimited(path: Path, reading: Reading, scratch: Scratch) -> Delimited:
-    encoding = reading.encoding or _encoding(path)
+    encoding = reading.encoding or find_encoding(path)
     try:
         with path.open(encoding=encoding, newline="") as text:
-            start = (text.read(_CHUNK) + text.readline(64 * _CHUNK)).removeprefix("\ufeff")
+            start = text.read(_START_CHARACTERS) + text.readline(_LONGEST_LINE)
+        start = start.removeprefix("\ufeff")
         if start.lstrip().startswith(("{", "[{", "<!", "<?", "<html")):
             raise InputError("The file is JSON, XML or a web page, not a table. Save it as CSV.")
         structure = find_structure(start, reading)
         padded_quote = f'{structure.separator} "'
         is_utf8 = encoding.lower() in ("ascii", "utf-8", "utf-8-sig")
         if not is_utf8 or "\r" in start.replace("\r\n", "") or padded_quote in start:
-            path = _as_utf8(path, encoding, padded_quote, scratch)
+            path = as_utf8(path, encoding, padded_quote, scratch)
     except (LookupError, UnicodeError) as error:
         raise InputError(
             f"The file cannot be read as {quoted(encoding)} text. "
             "Choose its encoding (--encoding), or save it as UTF-8."
         ) from error
-    totals = _check_ending(path, structure)
+    last_lines = _last_lines(path)
+    totals = _check_ending(last_lines, structure)
+    empty = takewhile(lambda line: not line.strip(f"{structure.separator} \n"), last_lines[::-1])
     if structure.separator == BLANKS:
-        path = _single_blanks(path, scratch)
-    return Delimited(path, structure, encoding, [] if reading.keep_totals else totals)
+        path = with_single_blanks(path, scratch)
+    return Delimited(
+        path, structure, encoding, [] if reading.keep_totals else totals, len([*empty])
+    )
 
 
-def _chunks(path: Path) -> Iterator[bytes]:
-    with path.open("rb") as stream:
-        while chunk := stream.read(_CHUNK):
-            yield chunk + stream.readline(_CHUNK)
-
-
-def _encoding(path: Path) -> str:
-    # Only text outside ASCII tells encodings apart, and it may first appear far down.
-    telling = next((chunk for chunk in _chunks(path) if not chunk.isascii()), None)
-    sample = telling or next(_chunks(path), b"")[:4096]
-    found = chardet.detect(sample, include_encodings=_ENCODINGS, max_bytes=2 * _CHUNK)["encoding"]
-    if found is None:
-        raise InputError(
-            "The file is binary, not a table. Use CSV, TSV, Excel or Parquet, plain or compressed."
-        )
-    return found
-
-
-def _as_utf8(path: Path, encoding: str, padded_quote: str, scratch: Scratch) -> Path:
-    copy = scratch.new_path()
-    with path.open(encoding=encoding) as source, copy.open("w", encoding="utf-8") as target:
-        while text := source.read(_CHUNK) + source.readline():
-            target.write(text.replace(padded_quote, padded_quote[0] + '"'))
-    return copy
-
-
-def _single_blanks(path: Path, scratch: Scratch) -> Path:
-    """Polars splits on one byte, so each run of blanks becomes one, and none starts a line."""
-    copy = scratch.new_path()
-    with copy.open("wb") as target:
-        for chunk in _chunks(path):
-            text = np.frombuffer(chunk.replace(b"\t", b" "), np.uint8)
-            keep = text != ord(" ")
-            keep[1:] |= text[:-1] > ord(" ")
-            target.write(text[keep].data)
-    return copy
-
-
-def _check_ending(path: Path, structure: Structure) -> list[tuple[int, str]]:
-    """Refuse a file that stops in the middle of a row, and find the totals that end it."""
+def _last_lines(path: Path) -> list[str]:
     with path.open("rb") as stream:
         stream.seek(max(path.stat().st_size - 2**16, 0))
         ending = stream.read().decode(errors="replace")
-    lines = io.StringIO(ending, newline=None).readlines()[1:][-50:]
+    return io.StringIO(ending, newline=None).readlines()[1:][-50:]
+
+
+def _check_ending(lines: list[str], structure: Structure) -> list[tuple[int, str]]:
+    """Refuse a file that stops in the middle of a row, and find the totals that end it."""
     # Each line is read alone, because this may start inside a quoted value.
     rows = [row for line in lines for row in read_rows(iter([line]), structure.separator)]
     totals = find_totals(rows, structure.width)
-    if rows and not totals and not ending.endswith(("\n", "\r", '"')):
+    if rows and not totals and not lines[-1].endswith(("\n", '"')):
         fields = len(rows[-1].cells)
         above = structure.body[:-1]
         if fields < structure.width and all(len(row.cells) > fields for row in above):

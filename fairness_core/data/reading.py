@@ -12,7 +12,7 @@ import polars as pl
 from fairness_core import limits
 from fairness_core.data.cells import name_key, tidy
 from fairness_core.data.delimited import open_delimited
-from fairness_core.data.layouts import NO_LAYOUT, Layout, recognize
+from fairness_core.data.layouts import NO_LAYOUT, recognize
 from fairness_core.data.table import Origin, Table
 from fairness_core.data.unpacking import Scratch, could_be_data, unpack
 from fairness_core.errors import InputError, listed, quoted
@@ -77,7 +77,7 @@ def _from_parquet(path: Path, origin: Origin) -> Table:
     limits.check_columns(len(headings))
     reading = origin.reading.but(decimal=origin.reading.decimal or ".")
     layout = recognize(headings, [], reading.layout)
-    return _named(frame, headings, layout, replace(origin, reading=reading))
+    return _named(Table(frame, replace(origin, reading=reading), layout), headings)
 
 
 def _from_text(path: Path, origin: Origin, scratch: Scratch) -> Table:
@@ -111,13 +111,12 @@ def _from_text(path: Path, origin: Origin, scratch: Scratch) -> Table:
     origin = replace(
         origin, reading=reading, notes=tuple(notes), explain_failure=text.explain_failure
     )
-    return _named(text.scan(), headings, layout, origin)
+    return _named(Table(text.scan(), origin, layout, text.quick_scan()), headings)
 
 
-def _named(
-    frame: pl.LazyFrame, headings: Sequence[str], layout: Layout | None, origin: Origin
-) -> Table:
+def _named(table: Table, headings: Sequence[str]) -> Table:
     """Give each column a tidy name that no other has."""
+    origin, layout = table.origin, table.layout
     names: dict[str, None] = {}
     notes = list(origin.notes)
     for position, heading in enumerate(headings, start=1):
@@ -131,9 +130,9 @@ def _named(
         if copy > 1:
             notes.append(f"Column {position} repeats a name, so it is called {quoted(name)}.")
         names[name] = None
-    renamed = frame.select(pl.nth(at).alias(name) for at, name in enumerate(names))
+    renamed = table.selecting({name: pl.nth(at) for at, name in enumerate(names)})
     reading = origin.reading.but(layout=layout.name if layout else NO_LAYOUT)
-    return Table(renamed, replace(origin, reading=reading, notes=tuple(notes)), layout)
+    return replace(renamed, origin=replace(origin, reading=reading, notes=tuple(notes)))
 
 
 def _open_folder(folder: Path, reading: Reading) -> Table:
@@ -147,7 +146,7 @@ def _open_folder(folder: Path, reading: Reading) -> Table:
     if not tables:
         raise InputError(f"The folder {quoted(str(folder))} holds no data files.")
 
-    first, frames = tables[0], []
+    first, aligned = tables[0], []
     decimals = {table.origin.reading.decimal for table in tables} - {None}
     for table in tables:
         names = {name: first.find(name) or name for name in table.names}
@@ -157,9 +156,8 @@ def _open_folder(folder: Path, reading: Reading) -> Table:
                 f"{quoted(table.origin.name)} and {quoted(first.origin.name)} differ in their "
                 "columns, codes or decimal mark, so they cannot be read as one. Open one of them."
             )
-        columns = [pl.col(name).alias(shared) for name, shared in names.items()]
-        source = pl.lit(table.origin.name).alias(FILE_COLUMN)
-        frames.append(table.frame.select(columns).with_columns(source))
+        columns = {shared: pl.col(name) for name, shared in names.items()}
+        aligned.append(table.selecting(columns | {FILE_COLUMN: pl.lit(table.origin.name)}))
     origin = replace(
         first.origin,
         name=folder.resolve().name,
@@ -168,7 +166,14 @@ def _open_folder(folder: Path, reading: Reading) -> Table:
         formats=(f"{len(tables)} files", *first.origin.formats),
         explain_failure=functools.partial(_first_failure, tables),
     )
-    return Table(pl.concat(frames, how="diagonal_relaxed"), origin, first.layout)
+    frame, quick_frame = (
+        pl.concat(frames, how="diagonal_relaxed")
+        for frames in (
+            [one.frame for one in aligned],
+            [one.frame if one.quick_frame is None else one.quick_frame for one in aligned],
+        )
+    )
+    return Table(frame, origin, first.layout, quick_frame)
 
 
 def _joint_digest(digests: Sequence[Callable[[], str]]) -> str:

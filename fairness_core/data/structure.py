@@ -16,7 +16,8 @@ from fairness_core.scenario import Reading
 BLANKS = " "
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "pipes", ",": "commas", BLANKS: "blanks"}
 
-_ROWS_INSPECTED = 300
+_MOST_ROWS_INSPECTED, _FEWEST_ROWS_INSPECTED, _CELLS_INSPECTED = 300, 60, 6_000
+_ROWS_FOR_SEPARATOR = 60
 _MOST_HEADING_ROWS = 8
 _TOTAL = re.compile(r"(grand |sub)?totals?:?|sum|summe|gesamt|average", re.IGNORECASE)
 _UNIT = re.compile(r"[(\[].*[)\]]|[-–%$€£]")
@@ -32,7 +33,7 @@ class Row:
 
     @property
     def filled(self) -> list[str]:
-        return [cell for cell in self.cells if cell]
+        return list(filter(None, self.cells))
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ def read_rows(lines: Iterator[str], separator: str, strict: bool = False) -> Ite
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
     first_line = 1
     for cells in reader:
-        row = Row([cell.strip() for cell in cells], first_line, reader.line_num)
+        row = Row(list(map(str.strip, cells)), first_line, reader.line_num)
         first_line = reader.line_num + 1
         if any(row.cells):
             yield row
@@ -58,8 +59,9 @@ def read_rows(lines: Iterator[str], separator: str, strict: bool = False) -> Ite
 
 def find_structure(start: str, reading: Reading) -> Structure:
     """Work out from the start of a file whatever `reading` leaves open."""
-    separator = reading.separator or max(SEPARATORS, key=lambda mark: _regularity(start, mark))
-    rows = _first_rows(start, separator, reading.header_row or reading.first_row or 1)
+    lines = io.StringIO(start, newline=None).readlines()
+    separator = reading.separator or max(SEPARATORS, key=lambda mark: _regularity(lines, mark))
+    rows = _first_rows(lines, separator, reading.header_row or reading.first_row or 1)
     if not rows:
         raise InputError("The file has no rows to read: it is empty, or ends above the row given.")
     limits.check_columns(_usual_width(rows))
@@ -70,7 +72,7 @@ def find_structure(start: str, reading: Reading) -> Structure:
     else:
         header, body = None, rows
         if reading.header_row is None:
-            above = _first_rows(start, separator, 1)
+            above = _first_rows(lines, separator)
             header = next((row for row in above[::-1] if row.last_line < rows[0].first_line), None)
         elif reading.first_row is None:
             body = _without_titles(rows)
@@ -84,11 +86,11 @@ def find_structure(start: str, reading: Reading) -> Structure:
     return Structure(separator, len(header.cells) if header else width, header, body)
 
 
-def _first_rows(
-    start: str, separator: str, from_line: int, most: int = _ROWS_INSPECTED
-) -> list[Row]:
-    rows = read_rows(io.StringIO(start, newline=None), separator)
-    return list(islice((row for row in rows if row.last_line >= from_line), most))
+def _first_rows(lines: list[str], separator: str, from_line: int = 1) -> list[Row]:
+    rows = (row for row in read_rows(iter(lines), separator) if row.last_line >= from_line)
+    first = list(islice(rows, _FEWEST_ROWS_INSPECTED))
+    wanted = min(_CELLS_INSPECTED // _usual_width(first), _MOST_ROWS_INSPECTED) if first else 0
+    return [*first, *islice(rows, max(wanted - len(first), 0))]
 
 
 def _usual_width(rows: Sequence[Row]) -> int:
@@ -96,9 +98,9 @@ def _usual_width(rows: Sequence[Row]) -> int:
     return max(widths, key=lambda width: (widths[width] * min(width, 4), width))
 
 
-def _regularity(start: str, separator: str) -> float:
+def _regularity(lines: list[str], separator: str) -> float:
     """The share of rows that this separator cuts into the same number of fields."""
-    rows = _first_rows(start, separator, 1, most=100)
+    rows = list(islice(read_rows(iter(lines), separator), _ROWS_FOR_SEPARATOR))
     width = _usual_width(rows) if rows else 0
     if width < 2:
         return 0.01 * (separator == ",")
@@ -122,6 +124,7 @@ def _without_titles(rows: list[Row]) -> list[Row]:
 def _find_header(rows: list[Row]) -> tuple[Row | None, list[Row]]:
     """A header has words where the rows below have numbers, or values that they never repeat."""
     rows = _without_titles(rows)
+    most_headings = min(len(rows), _MOST_HEADING_ROWS)
     lower = rows[len(rows) // 2 :][:50] if len(rows) > 1 else []
     inspected = _present(
         list({cell for row in rows[:_MOST_HEADING_ROWS] + lower for cell in row.cells})
@@ -141,18 +144,13 @@ def _find_header(rows: list[Row]) -> tuple[Row | None, list[Row]]:
     def repeats(at: int) -> int:
         cells = rows[at].cells
         others = [row.cells for row in rows[at + 1 :] if row.cells != cells or not any(numeric)]
-        return sum(
-            any(other[column : column + 1] == [cell] for other in others)
-            for column, cell in enumerate(cells)
-            if cell in is_number
-        )
+        below = zip(cells, zip_longest(*others), strict=False)
+        return sum(cell in is_number and cell in column for cell, column in below)
 
     def is_heading(at: int) -> bool:
         row = rows[at]
         if len(row.cells) < len(numeric) - 1 and not repeats(at):
-            return at + 1 < min(len(rows), _MOST_HEADING_ROWS) and is_heading(
-                at + 1
-            )  # a long title
+            return at + 1 < most_headings and is_heading(at + 1)  # a long title
         if words_over_numbers(row) > 0:
             return repeats(at) == 0 or words_over_numbers(row) > repeats(at)
         if at and all(_UNIT.fullmatch(cell) for cell in row.filled):
@@ -160,7 +158,7 @@ def _find_header(rows: list[Row]) -> tuple[Row | None, list[Row]]:
         return at == 0 and numbers_over_words(row.cells) < 0 and repeats(at) == 0
 
     count = 0
-    while count < min(len(rows), _MOST_HEADING_ROWS) and is_heading(count):
+    while count < most_headings and is_heading(count):
         count += 1
     # Of two header rows, the lower one names the columns unless it holds units.
     names = max(rows[:count][::-1], key=_distinct_names, default=None)

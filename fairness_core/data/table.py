@@ -2,8 +2,9 @@
 
 import re
 import threading
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -43,6 +44,9 @@ class Table:
     frame: pl.LazyFrame
     origin: Origin
     layout: Layout | None = None
+    quick_frame: pl.LazyFrame | None = (
+        None  # equal to `frame` or else failing, so it is tried first
+    )
     _loaded: dict[str, Column] = field(default_factory=dict, init=False, repr=False)
     _loading: threading.Lock = field(default_factory=threading.Lock, init=False, repr=False)
 
@@ -52,6 +56,11 @@ class Table:
         lazy = frame if isinstance(frame, pl.LazyFrame) else pl.DataFrame(frame).lazy()
         layout = recognize(lazy.collect_schema().names(), [], None)
         return cls(lazy, Origin(name, reading=Reading(decimal=".")), layout)
+
+    def selecting(self, columns: Mapping[str, pl.Expr]) -> "Table":
+        named = [column.alias(name) for name, column in columns.items()]
+        quick = None if self.quick_frame is None else self.quick_frame.select(named)
+        return Table(self.frame.select(named), self.origin, self.layout, quick)
 
     @remembered()
     def _schema(self) -> pl.Schema:
@@ -86,11 +95,11 @@ class Table:
     @remembered()
     def sample(self) -> pl.DataFrame:
         """The first rows, as text."""
-        return self.collect(self.frame.head(SAMPLE_ROWS).select(map(self._text, self.names)))
+        return self.collect(lambda rows: rows.head(SAMPLE_ROWS).select(map(self._text, self.names)))
 
     @remembered()
     def preview(self) -> "Table":
-        return replace(self, frame=self.sample().lazy())
+        return Table(self.sample().lazy(), self.origin, self.layout)
 
     @remembered(size=limits.COLUMNS)
     def codebook(self, name: str) -> Codebook:
@@ -116,7 +125,7 @@ class Table:
         """How many rows of the source each row stands for, where that is not always one."""
         if REPEATS not in self._schema():
             return None
-        return self.collect(self.frame.select(REPEATS)).to_series().to_numpy().astype(np.int64)
+        return self.collect(lambda rows: rows.select(REPEATS))[REPEATS].to_numpy().astype(np.int64)
 
     @remembered(size=8)
     def collapsed(self, names: tuple[str, ...]) -> "Table":
@@ -125,8 +134,8 @@ class Table:
         if REPEATS in self._schema() or any(map(self.is_continuous, names)):
             return self
         report("Counting the rows", 0.1)
-        merged = count_rows(self.frame, names)
-        return _Collapsed(self.collect(merged).lazy(), self.origin, self.layout, self)
+        merged = self.collect(lambda rows: count_rows(rows, names))
+        return _Collapsed(merged.lazy(), self.origin, self.layout, whole=self)
 
     def _read(self, names: Sequence[str]) -> dict[str, Column]:
         levels = {name: pl.Categories.random() for name in names}
@@ -139,7 +148,7 @@ class Table:
                 typed = self._schema()[name].is_numeric()
                 text = pl.when(plain.is_null()).then(pl.lit("") if typed else text)
             selected.append(text.cast(pl.Categorical(levels[name])).alias(f"text {at}"))
-        frame = self.collect(self.frame.select(selected))
+        frame = self.collect(lambda rows: rows.select(selected))
         if frame.is_empty():
             raise InputError("The table has no data rows. Export it again with its rows.")
 
@@ -193,9 +202,13 @@ class Table:
         missing -= {key for key in map(cells.label_key, reading.not_missing) if key}
         return Conventions(codebook, frozenset(missing), reading.decimal)
 
-    def collect(self, query: pl.LazyFrame) -> pl.DataFrame:
+    def collect(self, query: Callable[[pl.LazyFrame], pl.LazyFrame]) -> pl.DataFrame:
+        if (quick := self.quick_frame) is not None:
+            with suppress(pl.exceptions.PolarsError, OSError):
+                return query(quick).collect(engine="streaming")
+            self.quick_frame = None
         try:
-            return query.collect(engine="streaming")
+            return query(self.frame).collect(engine="streaming")
         except (pl.exceptions.PolarsError, OSError) as error:
             explain = self.origin.explain_failure
             raise InputError(

@@ -59,7 +59,9 @@ class Layout(_Described):
         return Codebook(**{**book.model_dump(), "missing": (*book.missing, *self.missing)})
 
     def fits_names(self, names: Sequence[str]) -> bool:
-        found = sum(any(matches(pattern, name) for name in names) for pattern in self.signature)
+        keys = list(map(name_key, names))
+        patterns = (re.compile(pattern, re.VERBOSE) for pattern in self.signature)
+        found = sum(any(map(pattern.fullmatch, keys)) for pattern in patterns)
         return found >= self.signature_count
 
     def fits_rows(self, rows: Sequence[Sequence[str | None]]) -> bool:
