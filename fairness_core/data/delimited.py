@@ -53,28 +53,29 @@ class Delimited:
             names = names[1:]
         is_data = pl.any_horizontal(map(_filled, names)) & ~self._is_total()
         is_data &= ~pl.all_horizontal(map(self._is_heading, names[:_NARROW]))
-        return self._rows(is_data, stop_at=is_data & is_misshapen)
+        return self._rows(_failing_at(is_data & is_misshapen, is_data))
 
     def quick_scan(self) -> pl.LazyFrame | None:
         """A wide table's rows, several times faster than `scan` gives them, or else a failure.
 
-        It parses two well-filled columns in place of all, and stops at a row that leaves doubt.
+        It parses one well-filled column in place of all, and fails at a row that leaves doubt.
         """
         structure = self.structure
         columns = list(zip_longest(*(row.cells for row in structure.body), fillvalue=""))
         if len(columns := columns[: structure.width]) <= _NARROW or structure.separator == BLANKS:
             return None
         cost = {at: (cells.count(""), len("".join(cells))) for at, cells in enumerate(columns)}
-        first, second = map(str, sorted(range(1, len(columns)), key=cost.__getitem__)[:2])
-        is_plain = (pl.coalesce(first, second) > " ") & ~self._is_heading(first)
-        is_plain &= pl.col(_OVERFLOW).is_null()
-        is_plain = is_plain.fill_null(False)
-        is_doubtful = ~(is_plain | self._is_total())
+        witness = str(min(range(1, len(columns)), key=cost.__getitem__))
+        is_plain = (pl.col(witness) > " ") & ~self._is_heading(witness)
+        is_plain = (is_plain & pl.col(_OVERFLOW).is_null()).fill_null(False)
+        if not (self.totals or self.empty_ending):
+            return self._rows(is_plain.replace_strict({True: True}))
         # The empty lines that end the file use up this allowance, so none is left for other rows.
-        doubts = is_doubtful.cum_sum() > self.empty_ending if self.empty_ending else is_doubtful
-        return self._rows(is_plain & ~self._is_total(), stop_at=doubts)
+        doubts = ~(is_plain | self._is_total())
+        too_many = doubts.cum_sum() > self.empty_ending
+        return self._rows(_failing_at(too_many, is_plain & ~self._is_total()))
 
-    def _rows(self, wanted: pl.Expr, stop_at: pl.Expr) -> pl.LazyFrame:
+    def _rows(self, wanted: pl.Expr) -> pl.LazyFrame:
         structure = self.structure
         # Polars lets a long row pass when it reads only some columns, so one more catches it.
         fields = pl.scan_csv(
@@ -88,9 +89,7 @@ class Delimited:
             truncate_ragged_lines=True,
             glob=False,
         )
-        # The mapping fails on any other value. As one expression, no optimizer can reorder it.
-        verdict = pl.when(stop_at).then(-1).otherwise(wanted.cast(pl.Int8))
-        return fields.filter(verdict.replace_strict({0: False, 1: True})).drop(_OVERFLOW)
+        return fields.filter(wanted).drop(_OVERFLOW)
 
     def _is_heading(self, name: str) -> pl.Expr:
         """Files joined end to end repeat their header."""
@@ -123,6 +122,13 @@ class Delimited:
         except csv.Error:
             return f"A quotation mark opens on line {line:,} and does not close its value. Fix it."
         return "A quotation mark stands alone inside a value. Put that value in quotes."
+
+
+def _failing_at(fault: pl.Expr, wanted: pl.Expr) -> pl.Expr:
+    """A strict mapping stops the scan. As one expression, the optimizer cannot filter first."""
+    return (
+        pl.when(fault).then(-1).otherwise(wanted.cast(pl.Int8)).replace_strict({0: False, 1: True})
+    )
 
 
 def _filled(name: str) -> pl.Expr:
