@@ -16,9 +16,9 @@ from fairness_core.measure.counts import Counts, Rule, approval_chances, fixed_r
 from fairness_core.measure.disparity import group_table
 from fairness_core.mitigate.rules import RuleSearch
 from fairness_core.scenario import Criterion, GroupRule, Policy, Scenario, Screening, Step
-from fairness_core.scorers import TEST, TRAIN, Scorer
-from fairness_core.study import Study
-from fairness_core.work import remembered, report
+from fairness_core.scorers import Scorer
+from fairness_core.study import TEST, TRAIN, Study
+from fairness_core.work import progress, remembered
 
 PRESET_GAP = 0.01  # exact parity often leaves only approve-all
 _FRONTIER_POINTS = 25
@@ -153,7 +153,7 @@ class Analysis:
         penalties = (penalties or self.scorer.stops()) if self.scorer.takes_penalty else []
         rows = []
         for done, penalty in enumerate(penalties):
-            report("Scoring each model", done / len(penalties))
+            progress("Scoring each model", done / len(penalties))
             fit, threshold = self.scorer.fit(penalty), self.shared_threshold(penalty)
             assert fit is not None
             facts = {"lambda": penalty, "objective": fit.objective, "threshold": threshold}
@@ -174,7 +174,7 @@ class Analysis:
     ) -> pd.DataFrame:
         """The best per-group rule on the unpenalized scores for each gap allowed in training."""
         self.study.require_both_outcomes()
-        report("Searching for the best thresholds", 0.5)
+        progress("Searching for the best thresholds", 0.5)
         search, criterion = self.search(), criterion or self.scenario.model.criterion
         payoffs = self.scenario.payoffs if for_profit else ACCURACY
         if not max_gaps:

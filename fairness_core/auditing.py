@@ -10,7 +10,8 @@ from fairness_core.data.cohort import FAVORABLE, Cohort, build_cohort
 from fairness_core.data.table import Table
 from fairness_core.errors import InputError
 from fairness_core.measure.confusion import Confusion
-from fairness_core.measure.disparity import FLAGGED, NOT_FLAGGED, findings, group_table
+from fairness_core.measure.counts import passes
+from fairness_core.measure.disparity import FLAGGED, NOT_FLAGGED, group_table, screen_groups
 from fairness_core.scenario import Roles, Screening
 from fairness_core.work import remembered
 
@@ -40,16 +41,18 @@ class Audit:
         """One row for each group; docs/api.md lists the columns."""
         groups, reference = self.cohort.groups, self.cohort.reference
         table = group_table(self.result(), groups, reference, self.compared, self.screening)
-        return table.assign(**dict.fromkeys([] if self.of_decisions else _NEED_DECISIONS, np.nan))
+        return (
+            table if self.of_decisions else table.assign(**dict.fromkeys(_NEED_DECISIONS, np.nan))
+        )
 
     def flags_under_other_references(self) -> list[tuple[int, int, float, str]]:
         """(reference, group, DI, finding) wherever another reference would change a flag."""
         result, compared = self.result(), self.compared
-        now = findings(result, self.cohort.reference, compared, self.screening)
+        now = screen_groups(result, self.cohort.reference, compared, self.screening)
         return [
             (other, group, float(result.disparate_impact(other)[group]), finding)
             for other in np.argsort(-result.size).tolist()  # the likeliest choices first
-            for group, finding in enumerate(findings(result, other, compared, self.screening))
+            for group, finding in enumerate(screen_groups(result, other, compared, self.screening))
             if {finding, now[group]} == {FLAGGED, NOT_FLAGGED}
         ]
 
@@ -75,5 +78,5 @@ def audit(
 def audit_cohort(cohort: Cohort, screening: Screening, threshold: float | None = None) -> Audit:
     if cohort.score is None:
         return Audit(cohort, cohort.outcome == FAVORABLE, screening, of_decisions=False)
-    passes = np.less_equal if cohort.lower_is_better else np.greater_equal
-    return Audit(cohort, passes(cohort.score, 1 if threshold is None else threshold), screening)
+    approving = 1 if threshold is None else threshold  # a decision is a score of 0 or 1
+    return Audit(cohort, passes(cohort.score, approving, cohort.lower_is_better), screening)

@@ -11,11 +11,11 @@ from fairness_core.analysis import Analysis
 from fairness_core.measure import intervals
 from fairness_core.measure.confusion import NEGATIVES, POSITIVES, Confusion
 from fairness_core.measure.counts import Rule, fixed_rule
-from fairness_core.measure.proxies import feature_strengths
+from fairness_core.proxies import feature_strengths
 from fairness_core.scenario import Model, Policy, Scenario
-from fairness_core.scorers import TRAIN, Scorer
-from fairness_core.study import Study
-from fairness_core.work import remembered, report
+from fairness_core.scorers import Scorer
+from fairness_core.study import TRAIN, Study
+from fairness_core.work import progress, remembered
 
 _MOST_DROPPED = 6
 _SHARED_STEPS = 100
@@ -25,17 +25,15 @@ _ROUNDING = 1e-9
 class Method(NamedTuple):
     name: str
     uses_attribute: str
-    color: str
-    symbol: str
 
 
 METHODS = {
-    "none": Method("No fix", "nowhere", "#D55E00", "star"),
-    "reweighing": Method("Reweighing", "in training", "#CC79A7", "square"),
-    "penalty": Method("Penalty", "in training", "#8A6FD1", "circle"),
-    "thresholds": Method("Thresholds by group", "in the decision", "#009E73", "diamond"),
-    "shared": Method("One threshold", "to choose it", "#8C8C8C", "circle"),
-    "dropping": Method("Drop proxies", "to find them", "#B8A800", "triangle-up"),
+    "none": Method("No fix", "nowhere"),
+    "reweighing": Method("Reweighing", "in training"),
+    "penalty": Method("Penalty", "in training"),
+    "thresholds": Method("Thresholds by group", "in the decision"),
+    "shared": Method("One threshold", "to choose it"),
+    "dropping": Method("Drop proxies", "to find them"),
 }
 
 
@@ -144,7 +142,7 @@ def _refits(study: Study, scenario: Scenario) -> list[Option]:
 
     options = []
     for done, (method, setting, change) in enumerate(changes):
-        report(f"Trying {METHODS[method].name.lower()}", done / len(changes))
+        progress(f"Trying {METHODS[method].name.lower()}", done / len(changes))
         options.append(_option(method, setting, base.but(**change)))
         Scorer.of(study, model)  # so that the trial models do not push the main one out of memory
     return options

@@ -3,16 +3,9 @@
 from fairness_core import wording
 from fairness_core.auditing import Audit
 from fairness_core.measure.disparity import FLAGGED, NOT_FLAGGED, TOO_FEW
+from fairness_core.wording import in_series
 
 _SIGNIFICANT = 0.05
-
-
-def in_series(names: list[str]) -> str:
-    """
-    >>> in_series(["A", "B", "C"])
-    'A, B and C'
-    """
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
 def audit_findings(audit: Audit) -> list[str]:

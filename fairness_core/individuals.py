@@ -11,10 +11,10 @@ from fairness_core.arrays import Floats, Ints, quotient
 from fairness_core.auditing import Audit
 from fairness_core.data.cohort import Cohort
 from fairness_core.data.columns import Categories, Feature
-from fairness_core.data.screening import load_features
+from fairness_core.data.feature_choice import load_features
 from fairness_core.errors import InputError
 from fairness_core.study import Study
-from fairness_core.work import remembered, report
+from fairness_core.work import progress, remembered
 
 SAMPLED_APPLICANTS = 10_000
 NEIGHBORS = 5
@@ -102,7 +102,7 @@ def neighborhood(audit: Audit, study: Study, names: tuple[str, ...]) -> Neighbor
     """Distance counts a number in standard deviations, and a different category as 1."""
     if not names or audit.cohort.size < 2:
         raise InputError("Choose at least one feature that makes two applicants similar.")
-    report("Finding each applicant's neighbors", 0.4)
+    progress("Finding each applicant's neighbors", 0.4)
     rows = _sample_applicants(audit.cohort)
     cohort = audit.cohort.subset(rows, None)
     features = load_features(study.table, study.roles, cohort, list(names))
@@ -132,7 +132,7 @@ def _coordinates(feature: Feature) -> Floats:
     if blank.all():
         return np.zeros((len(blank), 1))
     standard = (feature.values - np.nanmean(feature.values)) / (np.nanstd(feature.values) or 1)
-    return np.column_stack([np.nan_to_num(standard), *[blank] * bool(blank.any())])
+    return np.column_stack([np.nan_to_num(standard), blank] if blank.any() else [standard])
 
 
 def _search(points: Floats, count: int) -> Any:

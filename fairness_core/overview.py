@@ -13,7 +13,7 @@ from fairness_core.data.cohort import FAVORABLE, OUTCOMES, UNKNOWN, Cohort, buil
 from fairness_core.data.columns import Categories, Feature
 from fairness_core.data.table import Table
 from fairness_core.errors import InputError
-from fairness_core.measure.strata import MISSING
+from fairness_core.like_for_like import MISSING
 from fairness_core.scenario import Attribute, Outcome, Roles, Screening
 from fairness_core.study import Study
 from fairness_core.work import remembered
@@ -53,8 +53,8 @@ def chosen_outcomes(analysis: Analysis) -> list[Outcome]:
     """The outcome and decision in force, then the user's choice or the layout's."""
     roles, others = analysis.scenario.roles, analysis.scenario.audit.outcomes
     own = [roles.outcome] if roles.outcome else []
-    if decision := roles.decision:
-        own.append(Outcome(column=decision.column, favorable=decision.approved, kind="decision"))
+    if roles.decision:
+        own.append(roles.decision.as_outcome)
     if others is None:
         known = guessing.layout_outcomes(analysis.table)
         others = tuple(one for one in known if not one.column.endswith("_name"))

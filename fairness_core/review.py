@@ -7,13 +7,14 @@ from pydantic import Field
 
 from fairness_core import __version__, limits
 from fairness_core.errors import InputError, quoted
-from fairness_core.scenario import Choice, File, Scenario, Source, checked_version
+from fairness_core.scenario import File, Scenario, Source, checked_version
+from fairness_core.settings import Settings
 
 Name = Annotated[str, Field(min_length=1, max_length=80)]
 Note = Annotated[str, Field(max_length=2_000)]
 
 
-class Pin(Choice):
+class Pin(Settings):
     name: Name
     note: Note = ""
     scenario: Scenario
@@ -38,7 +39,7 @@ def _applicants(scenario: Scenario) -> object:
     return source.but(name="") if isinstance(source, File) else source, roles, scenario.split
 
 
-class Review(Choice):
+class Review(Settings):
     version: Literal[1] = 1
     saved_by: str = f"Fair Lending Lab {__version__}"
     title: Annotated[str, Field(max_length=200)] = "Fair lending review"

@@ -8,13 +8,12 @@ import pandas as pd
 from fairness_core.analysis import Analysis
 from fairness_core.data.cohort import FAVORABLE, OUTCOMES
 from fairness_core.errors import InputError
-from fairness_core.findings import in_series
 from fairness_core.measure.confusion import Confusion
 from fairness_core.measure.intervals import gap_by_chance
 from fairness_core.mitigate.reweighing import cell_weights
 from fairness_core.scenario import Scenario
-from fairness_core.scorers import TRAIN
-from fairness_core.study import Study
+from fairness_core.study import TRAIN, Study
+from fairness_core.wording import in_series
 from fairness_core.work import remembered
 
 STAGES = (
@@ -69,8 +68,8 @@ def _stages(study: Study, scenario: Scenario) -> Stages:
             "spd": result.parity_difference(cohort.reference)[group],
         }
         for stage, result in zip(STAGES, results, strict=False)
-        for group in np.flatnonzero(base.compared).tolist()
-        if group != cohort.reference
+        for group in cohort.others
+        if base.compared[group]
     ]
     return Stages(pd.DataFrame(rows, columns=["stage", "index", "group", "di", "spd"]), conclusion)
 

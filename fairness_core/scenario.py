@@ -7,13 +7,13 @@ cannot do so raises `VERSION` and adds a migration to `checked_version`.
 import base64
 import json
 import zlib
-from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import Field, model_validator
 
 from fairness_core import limits
 from fairness_core.errors import InputError, quoted
+from fairness_core.settings import Settings
 
 VERSION = 1
 
@@ -25,61 +25,12 @@ Seed = Annotated[int, Field(ge=0, lt=2**32)]
 Payoff = Annotated[float, Field(ge=0, le=1e12)]
 
 
-class Choice(BaseModel):
-    """A frozen group of settings that reports a bad value as an `InputError`."""
-
-    model_config = ConfigDict(
-        frozen=True,
-        extra="forbid",
-        allow_inf_nan=False,
-        coerce_numbers_to_str=True,
-        defer_build=True,
-    )
-
-    def __init__(self, /, **fields: Any) -> None:
-        try:
-            super().__init__(**fields)
-        except ValidationError as error:
-            raise InputError(_describe(error)) from None
-
-    def but(self, **changes: Any) -> Self:
-        """A validated copy with some fields changed."""
-        return type(self)(**{**dict(self), **changes})
-
-    def merged(self, changes: Mapping[str, Any]) -> Self:
-        """Like `but`, except that a dict changes only the fields it names in a nested choice."""
-        own = dict(self)
-        return self.but(
-            **{
-                name: own[name].merged(change)
-                if isinstance(change, Mapping) and isinstance(own.get(name), Choice)
-                else change
-                for name, change in changes.items()
-            }
-        )
-
-    def with_setting(self, path: str, value: Any) -> Self:
-        """A copy with one setting, such as "model.criterion", changed."""
-        for name in reversed(path.split(".")):
-            value = {name: value}
-        return self.merged(value)
-
-
-def _describe(error: ValidationError) -> str:
-    first = error.errors()[0]
-    if first["type"] == "value_error":
-        return str(first["ctx"]["error"])
-    setting = " ".join(part for part in first["loc"] if isinstance(part, str)).replace("_", " ")
-    rule = first["msg"][0].lower() + first["msg"][1:]
-    return f"{quoted(setting)} cannot be {quoted(str(first['input']))}: {rule}."
-
-
-class SimulatedGroup(Choice):
+class SimulatedGroup(Settings):
     share: Annotated[float, Field(ge=0.01, le=1)]
     base_rate: Annotated[float, Field(ge=0.01, le=0.99)]
 
 
-class Simulation(Choice):
+class Simulation(Settings):
     """Settings of `data.simulator`. The defaults are the default scenario."""
 
     kind: Literal["simulation"] = "simulation"
@@ -95,12 +46,12 @@ class Simulation(Choice):
     seed: Seed = 1
 
 
-class Example(Choice):
+class Example(Settings):
     kind: Literal["example"] = "example"
     name: Literal["textbook", "german-credit", "fannie-mae-2008"]
 
 
-class Reading(Choice):
+class Reading(Settings):
     """How a file is read. Whatever is None is worked out from the content."""
 
     sheet: str | None = None
@@ -115,7 +66,7 @@ class Reading(Choice):
     not_missing: tuple[str, ...] = ()
 
 
-class File(Choice):
+class File(Settings):
     """A file known by its content. The name is for display and is never opened as a path."""
 
     kind: Literal["file"] = "file"
@@ -127,7 +78,7 @@ class File(Choice):
 Source = Simulation | Example | File
 
 
-class Attribute(Choice):
+class Attribute(Settings):
     """The protected attribute. Several columns intersect; cuts turn a number into groups."""
 
     columns: Annotated[tuple[str, ...], Field(min_length=1, max_length=4)]
@@ -139,7 +90,7 @@ class Attribute(Choice):
         return " × ".join(self.columns)
 
 
-class Outcome(Choice):
+class Outcome(Settings):
     column: str
     favorable: tuple[str, ...] = ()
     unfavorable: tuple[str, ...] = ()
@@ -165,17 +116,21 @@ class Outcome(Choice):
         return f"{self.column} {rule or '= ' + ' or '.join(self.favorable)}"
 
 
-class Decision(Choice):
+class Decision(Settings):
     column: str
     approved: Annotated[tuple[str, ...], Field(min_length=1)]
 
+    @property
+    def as_outcome(self) -> Outcome:
+        return Outcome(column=self.column, favorable=self.approved, kind="decision")
 
-class Score(Choice):
+
+class Score(Settings):
     column: str
     lower_is_better: bool = False
 
 
-class Filter(Choice):
+class Filter(Settings):
     """Keep the rows with one of `values`, or with a number from `low` to `high` inclusive."""
 
     column: str
@@ -184,14 +139,14 @@ class Filter(Choice):
     high: float | None = None
 
 
-class Roles(Choice):
+class Roles(Settings):
     """What each column is for. With no decision and no score, a model is trained."""
 
     protected: Attribute
     outcome: Outcome | None = None
     decision: Decision | None = None
     score: Score | None = None
-    features: tuple[str, ...] | None = None  # None: every column that passes screening
+    features: tuple[str, ...] | None = None  # None: every column that is not ruled out
     weight: str | None = None
     amount: str | None = None
     filters: tuple[Filter, ...] = ()
@@ -206,9 +161,13 @@ class Roles(Choice):
 
     def without_features_in_roles(self) -> Self:
         """A column that has just been given a role does not stay on as a chosen feature."""
-        taken = self.but(amount=None, filters=()).columns
-        features = self.features and [name for name in self.features if name not in taken]
+        features = self.features and [name for name in self.features if name not in self.reserved]
         return self.but(features=features)
+
+    @property
+    def reserved(self) -> tuple[str, ...]:
+        """The columns whose role rules out being a feature, as an amount or a filter does not."""
+        return self.but(amount=None, filters=()).columns
 
     @property
     def columns(self) -> tuple[str, ...]:
@@ -218,12 +177,12 @@ class Roles(Choice):
         return tuple(dict.fromkeys(name for name in (*named, self.weight, self.amount) if name))
 
 
-class Split(Choice):
+class Split(Settings):
     test_size: Annotated[float, Field(ge=0, le=0.9)] = 0.3
     seed: Seed = 0
 
 
-class Model(Choice):
+class Model(Settings):
     kind: Literal["logistic", "boosted"] = "logistic"
     criterion: Criterion = "demographic-parity"
     ridge: Annotated[float, Field(ge=0, le=1e9)] = 1.0
@@ -231,12 +190,12 @@ class Model(Choice):
     dropped: tuple[str, ...] = ()
 
 
-class Step(Choice):
+class Step(Settings):
     threshold: float | None  # None approves nobody
     probability: Share = 1.0
 
 
-class GroupRule(Choice):
+class GroupRule(Settings):
     """One threshold for a group, or several with the chance that each is used."""
 
     group: str
@@ -249,7 +208,7 @@ class GroupRule(Choice):
         return self
 
 
-class Policy(Choice):
+class Policy(Settings):
     """How scores become decisions: a preset, worked out afresh at each lambda, or fixed values."""
 
     preset: Preset = "start"
@@ -258,7 +217,7 @@ class Policy(Choice):
     rules: Annotated[tuple[GroupRule, ...], Field(max_length=limits.GROUPS)] = ()
 
 
-class Screening(Choice):
+class Screening(Settings):
     """When a group is flagged, and when it is too small to judge."""
 
     low: Annotated[float, Field(gt=0, le=1)] = 0.8
@@ -266,14 +225,14 @@ class Screening(Choice):
     min_group_size: Annotated[int, Field(ge=1, le=limits.APPLICANTS)] = 30
 
 
-class Payoffs(Choice):
+class Payoffs(Settings):
     """The lender's stakes: for each loan, or for each unit lent when there is an amount column."""
 
     gain: Payoff = 1000.0
     loss: Payoff = 2000.0
 
 
-class Stakes(Choice):
+class Stakes(Settings):
     """What a decision means to an applicant, in the lender's currency, and the regulator's rule."""
 
     approval: Payoff = 1000.0
@@ -284,7 +243,7 @@ class Stakes(Choice):
     max_gap: Share = 0.1
 
 
-class AuditChoices(Choice):
+class AuditChoices(Settings):
     """What the audit looks at. None leaves the choice to the data."""
 
     of_decisions: bool | None = None
@@ -296,14 +255,14 @@ class AuditChoices(Choice):
     controls: tuple[str, ...] = ()
 
 
-class Target(Choice):
+class Target(Settings):
     """What the fixes are compared on."""
 
     max_gap: Share = 0.05
     for_profit: bool = False
 
 
-class Likeness(Choice):
+class Likeness(Settings):
     """What the Individuals page takes to be similar, and to be legitimate."""
 
     similar_in: tuple[str, ...] | None = None  # None: every feature
@@ -311,7 +270,7 @@ class Likeness(Choice):
     legitimate: tuple[str, ...] = ("credit_score",)
 
 
-class Toy(Choice):
+class Toy(Settings):
     """The two made-up groups on which the impossibility theorem can be tried by hand."""
 
     base_rate_a: Annotated[float, Field(ge=0.05, le=0.95)] = 0.7
@@ -320,14 +279,14 @@ class Toy(Choice):
     shift: Annotated[float, Field(ge=-6, le=6)] = 0.0  # added to the log-odds of B's scores
 
 
-class Bookmark(Choice):
+class Bookmark(Settings):
     """The reader's place in the lessons, counted from 0."""
 
     lesson: Annotated[int, Field(ge=0)] = 0
     step: Annotated[int, Field(ge=0)] = 0
 
 
-class Scenario(Choice):
+class Scenario(Settings):
     version: Literal[1] = 1
     source: Annotated[Source, Field(discriminator="kind")] = Simulation()
     roles: Roles = Roles(

@@ -10,7 +10,7 @@ from fairness_core.measure.confusion import Confusion
 from fairness_core.measure.intervals import gap_intervals
 
 NEAR_ENOUGH = 0.02
-CRITERIA = {
+QUESTIONS = {
     "parity": ("Demographic parity", "Are the groups approved at the same rate?"),
     "odds": ("Equalized odds", "Are TPR and FPR the same in each group?"),
     "calibration": ("Calibration of scores", "Is a score the true chance, in every group?"),
@@ -28,8 +28,10 @@ def gaps_table(gaps: dict[str, float], at_least: dict[str, float]) -> pd.DataFra
             return "holds"
         return "within chance" if at_least.get(key) == 0 else "does not hold"
 
-    rows = [(*CRITERIA[key], gaps[key], at_least.get(key, np.nan), status(key)) for key in CRITERIA]
-    return pd.DataFrame(rows, list(CRITERIA), ["criterion", "question", "gap", "least", "status"])
+    rows = [
+        (*QUESTIONS[key], gaps[key], at_least.get(key, np.nan), status(key)) for key in QUESTIONS
+    ]
+    return pd.DataFrame(rows, list(QUESTIONS), ["criterion", "question", "gap", "least", "status"])
 
 
 def decision_gaps(result: Confusion, compared: np.ndarray) -> dict[str, float]:

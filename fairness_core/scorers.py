@@ -17,14 +17,12 @@ from fairness_core.mitigate.logistic import Fit, PenaltyPath
 from fairness_core.mitigate.objective import Objective, probabilities
 from fairness_core.mitigate.reweighing import cell_weights
 from fairness_core.scenario import Model
-from fairness_core.study import Study
-from fairness_core.work import Memo, Result, in_parallel, remembered, report
+from fairness_core.study import TEST, TRAIN, Study
+from fairness_core.work import Memo, Result, in_parallel, progress, remembered
 
 # Equal applicants must tie, though BLAS rounds the same sum differently at different positions.
 _SCORE_DECIMALS = 9
 _SCORES_KEPT = 60_000_000
-
-TRAIN, TEST = 0, 1
 
 
 class Scorer(ABC):
@@ -110,7 +108,7 @@ class TrainedScorer(Scorer):
 class BoostedScorer(TrainedScorer):
     def __init__(self, study: Study, model: Model) -> None:
         super().__init__(study, model)
-        report("Training the boosted model", 0.2)
+        progress("Training the boosted model", 0.2)
         train = study.samples()[TRAIN]
         weight = np.ones(len(train.rows)) if train.weight is None else train.weight
         if self.reweighing is not None:
@@ -127,7 +125,7 @@ class LogisticScorer(TrainedScorer):
 
     def __init__(self, study: Study, model: Model) -> None:
         super().__init__(study, model)
-        report("Preparing the features", 0.0)
+        progress("Preparing the features", 0.0)
         train = self.samples[TRAIN]
         self.encoding = Encoding.learn(self.features, train)
         self._blocks = _for_both(self.samples, lambda one: self.encoding.blocks(self.features, one))

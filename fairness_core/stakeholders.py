@@ -10,12 +10,13 @@ from fairness_core.arrays import Bools, Floats, Ints, quotient
 from fairness_core.comparison import outcomes_against
 from fairness_core.data.cohort import FAVORABLE, UNFAVORABLE
 from fairness_core.errors import InputError
-from fairness_core.measure.confusion import Confusion, worth
+from fairness_core.measure.confusion import Confusion
 from fairness_core.measure.counts import Rule, fixed_rule
 from fairness_core.mitigate.bargaining import Game
 from fairness_core.scenario import Scenario, Stakes
-from fairness_core.scorers import TRAIN, Scorer
-from fairness_core.work import remembered, report
+from fairness_core.scorers import Scorer
+from fairness_core.study import TRAIN
+from fairness_core.work import progress, remembered
 
 UNRULED, RULED = "Lender, with no rule", "Lender"
 _MENU_STEPS, _MENU_BUDGET = 100, 600  # more groups get coarser menus
@@ -41,12 +42,10 @@ class Stakeholders:
 
     def __init__(self, analysis: Analysis) -> None:
         analysis.study.require_both_outcomes()
-        report("Finding each party's favorite", 0.3)
+        progress("Finding each party's favorite", 0.3)
         self.analysis, self.stakes = analysis, analysis.scenario.stakes
-        counts, reference = (
-            analysis.scorer.counts(analysis.penalty, TRAIN),
-            analysis.cohort.reference,
-        )
+        counts = analysis.scorer.counts(analysis.penalty, TRAIN)
+        reference = analysis.cohort.reference
         known = counts.total[:, [UNFAVORABLE, FAVORABLE]].sum(axis=1)
         self.players = np.flatnonzero(analysis.compared & (known > 0)).tolist()
         if reference not in self.players or len(self.players) < 2:
@@ -62,9 +61,7 @@ class Stakeholders:
         self.menus[0, self.players] = np.inf * counts.direction
 
         results = counts.at(self.menus)
-        profit = worth(
-            results.approved if results.lent is None else results.lent, analysis.scenario.payoffs
-        )
+        profit = results.profit_by_group(analysis.scenario.payoffs)
         utility, mine = utilities(results, self.stakes), self.players
         other_profit = float(np.delete(profit[0], self.players).sum())
         self.game = Game(
@@ -167,7 +164,9 @@ class Stakeholders:
         if self.choices()[0].rule == self.choices()[1].rule:
             return "The rule costs nothing: the lender's favorite thresholds already meet it."
         cost, titles = free["profit"] - ruled["profit"], self.analysis.cohort.titles
-        share = f" ({abs(cost) / free['profit']:.1%} of its best profit)" * bool(free["profit"] > 0)
+        share = (
+            f" ({abs(cost) / free['profit']:.1%} of its best profit)" if free["profit"] > 0 else ""
+        )
         moved = [at for at in self.players if round(ruled[f"change {at}"])]
         changes = ", ".join(f"{ruled[f'change {at}']:+,.0f} for {titles[at]}" for at in moved)
         price = f"costs the lender {cost:,.0f}" if cost >= 0 else f"happens to gain it {-cost:,.0f}"

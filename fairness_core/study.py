@@ -5,13 +5,14 @@ import numpy as np
 from fairness_core.arrays import Bools
 from fairness_core.data.cohort import FAVORABLE, UNFAVORABLE, Cohort, build_cohort
 from fairness_core.data.columns import Feature
+from fairness_core.data.feature_choice import Verdict, judge_columns, load_features
 from fairness_core.data.samples import Sample, split_cohort
-from fairness_core.data.screening import Verdict, load_features, screen_columns
 from fairness_core.data.table import Table
 from fairness_core.errors import InputError
 from fairness_core.scenario import Roles, Split
-from fairness_core.work import Memo, remembered, report
+from fairness_core.work import Memo, progress, remembered
 
+TRAIN, TEST = 0, 1  # positions in `Study.samples`
 _ROWS_REMEMBERED = 4_000_000
 
 
@@ -24,7 +25,7 @@ class Study:
     def __init__(self, table: Table, roles: Roles, split: Split, min_group_size: int) -> None:
         self.table, self.roles, self.split = table, roles, split
         self.min_group_size = min_group_size
-        report("Sorting the rows into groups", 0.1)
+        progress("Sorting the rows into groups", 0.1)
         self.cohort: Cohort = build_cohort(table, roles)
         self.scorers = Memo(1 + memo_size(len(self.cohort.group)))
 
@@ -52,11 +53,18 @@ class Study:
     @property
     def compared(self) -> Bools:
         """The groups with enough training rows to enter a penalty, a constraint or a gap."""
-        return self.samples()[0].sizes.sum(axis=1) >= self.min_group_size
+        return self.samples()[TRAIN].sizes.sum(axis=1) >= self.min_group_size
 
     @property
     def trains_a_model(self) -> bool:
         return self.cohort.score is None and not self.table.origin.no_rows
+
+    @property
+    def has_both_outcomes(self) -> bool:
+        """Whether the training rows and the held-out rows each hold both."""
+        return all(
+            one.sizes[:, [UNFAVORABLE, FAVORABLE]].any(axis=0).all() for one in self.samples()
+        )
 
     def notes(self) -> list[str]:
         """What was odd in the columns in use, the features included."""
@@ -68,7 +76,7 @@ class Study:
 
     @remembered()
     def verdicts(self) -> list[Verdict]:
-        return screen_columns(self.table, self.roles, self.cohort)
+        return judge_columns(self.table, self.roles, self.cohort)
 
     @property
     def feature_names(self) -> list[str]:

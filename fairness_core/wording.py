@@ -1,6 +1,7 @@
 """Words and number formats that the pages, the command line and the report have in common."""
 
 import math
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from fairness_core.data.structure import SEPARATORS
@@ -21,7 +22,7 @@ CRITERIA: dict[Criterion, Term] = {
     "equalized-odds": Term("Equalized odds", "larger of the TPR and FPR gaps"),
 }
 
-PRESETS: dict[Preset, Term] = {
+THRESHOLD_PRESETS: dict[Preset, Term] = {
     "start": Term("Starting threshold", "One threshold for everyone."),
     "half": Term("0.5", "Approve whoever is more likely than not to have the favorable outcome."),
     "accurate": Term("Most accurate", "Each group's most accurate threshold, whatever the gap."),
@@ -56,6 +57,8 @@ PER_GROUP_CAUTION = (
     "Thresholds by group use the protected attribute in the decision itself, which US credit "
     "rules generally prohibit (12 CFR 1002.6(b)(1))."
 )
+
+TRIVIAL_CAUTION = "Nearly everyone gets the same decision, so any parity is trivial."
 
 # Templates for the one sentence that says what a result means.
 SENTENCES = {
@@ -116,8 +119,17 @@ def decision(chance: float) -> str:
 
 def model_changes(model: Model) -> list[str]:
     """How a model differs from plain logistic regression on every feature."""
-    changes = ["boosted trees"] * (model.kind == "boosted") + ["reweighed"] * model.reweigh
-    return changes + [f"without {', '.join(model.dropped)}"] * bool(model.dropped)
+    return those_that_apply(
+        {
+            "boosted trees": model.kind == "boosted",
+            "reweighed": model.reweigh,
+            f"without {', '.join(model.dropped)}": model.dropped,
+        }
+    )
+
+
+def those_that_apply(conditions: Mapping[str, object]) -> list[str]:
+    return [words for words, applies in conditions.items() if applies]
 
 
 def capitalized(text: str) -> str:
@@ -144,3 +156,11 @@ def judged_on(scenario: Scenario, applicants: float, chance_gap: float = math.na
         return rows
     gap = CRITERIA[scenario.model.criterion].meaning
     return f"{rows} Chance alone can make the {gap} as wide as {100 * chance_gap:.1f} points."
+
+
+def in_series(names: list[str]) -> str:
+    """
+    >>> in_series(["A", "B", "C"])
+    'A, B and C'
+    """
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))

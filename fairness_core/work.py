@@ -84,6 +84,6 @@ def reporting_to(listener: Listener) -> Iterator[None]:
         _listener.reset(token)
 
 
-def report(step: str, done: float) -> None:
+def progress(step: str, done: float) -> None:
     if listener := _listener.get():
         listener(step, min(done, 1.0))

@@ -6,7 +6,7 @@ from fairness_core import scorecard, wording
 from fairness_core.charts.calibration import impossibility_figure, reliability_figure
 from fairness_core.measure.calibration import reliability
 from fairness_core.scenario import Toy
-from fairness_core.tables import teaching as tables
+from fairness_core.tables import calibration as tables
 from fairness_core.teaching import impossibility
 from pages.common import state, text, widgets
 
@@ -51,11 +51,12 @@ def measured() -> None:
 
     st.header("Which criteria hold now?", anchor=False)
     widgets.table(tables.scorecard_display(scorecard.scorecard(analysis)))
-    trivial = " Nearly everyone gets the same decision, so any parity is trivial."
     text.aside(
-        f"A criterion holds when its gap is at most {scorecard.NEAR_ENOUGH}. "
-        f"{wording.judged_on(analysis.scenario, result.size.sum())}{trivial * bool(result.trivial)}"
+        f"A criterion holds when its gap is at most {scorecard.NEAR_ENOUGH}.",
+        wording.judged_on(analysis.scenario, result.size.sum()),
+        wording.TRIVIAL_CAUTION if result.trivial else "",
     )
+
     st.header("Why they conflict", anchor=False)
     st.markdown(_THEOREM)
     widgets.table(tables.identity_display(scorecard.identity_table(result, titles)))
@@ -86,7 +87,7 @@ def hands_on() -> None:
         st.markdown("Meet:", width="content")
         for key in "calibration", "odds", "parity":
             jump(
-                scorecard.CRITERIA[key][0], toy.but(shift=impossibility.shift_that_meets(toy, key))
+                scorecard.QUESTIONS[key][0], toy.but(shift=impossibility.shift_that_meets(toy, key))
             )
         st.markdown("Escape by:", width="content")
         jump("Equal base rates", toy.but(base_rate_b=toy.base_rate_a, shift=0))

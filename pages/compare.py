@@ -4,10 +4,11 @@ import streamlit as st
 
 from fairness_core import overview, wording
 from fairness_core.analysis import Analysis
+from fairness_core.charts.matrix import pairwise_figure
 from fairness_core.charts.options import by_method, fixes_figure
-from fairness_core.charts.tradeoffs import pairwise_figure, stages_figure
+from fairness_core.charts.tradeoffs import stages_figure
 from fairness_core.comparison import METHODS, Comparison, Option
-from fairness_core.measure.confusion import EQUALIZED
+from fairness_core.measure.confusion import EQUALIZED, EVERYONE, NEGATIVES, POSITIVES
 from fairness_core.measure.intervals import gap_by_chance
 from fairness_core.reweighing_stages import reweighing_stages
 from fairness_core.scenario import Roles
@@ -17,7 +18,8 @@ from fairness_core.tables.results import rule_in_words
 from pages.common import state, text, widgets
 
 _MODELS = {"logistic": "Logistic regression", "boosted": "Boosted trees (no penalty)"}
-_RATES = {(0, 1, 2): "approval rate", (1,): "TPR", (0,): "FPR"}
+_RATES = {EVERYONE: "approval rate", POSITIVES: "TPR", NEGATIVES: "FPR"}
+_RANDOMIZED = "Each applicant's threshold is drawn by lot, so rates are expected values."
 
 
 def adopt(option: Option) -> None:
@@ -79,13 +81,15 @@ def frontier(analysis: Analysis) -> None:
 
 def in_force_note(analysis: Analysis) -> None:
     result, rule = analysis.summary(analysis.result()).iloc[0], analysis.rule()
-    mixed = " Each applicant's threshold is drawn by lot, so rates are expected values."
     thresholds = rule_in_words(rule, analysis.cohort.titles)
-    text.notice(
-        f"In force: lambda {analysis.penalty:g}, with thresholds of {thresholds}. "
-        f"Accuracy {wording.number(result['accuracy'], '.1%')}, gap {wording.number(result['gap'])}"
-        f"{' (trivial)' * bool(result['trivial'])}.{mixed * any(len(steps) > 1 for steps in rule)}"
-    )
+    accuracy, gap = wording.number(result["accuracy"], ".1%"), wording.number(result["gap"])
+    sentences = {
+        f"In force: lambda {analysis.penalty:g}, with thresholds of {thresholds}.": True,
+        f"{wording.words_for(analysis.scenario).accuracy} {accuracy}, gap {gap}.": True,
+        wording.TRIVIAL_CAUTION: result["trivial"],
+        _RANDOMIZED: any(len(steps) > 1 for steps in rule),
+    }
+    text.notice(" ".join(wording.those_that_apply(sentences)))
 
 
 def pairwise(analysis: Analysis) -> None:

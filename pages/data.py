@@ -38,4 +38,4 @@ if table and draft.roles():
         with results:
             cohort.describe(analysis)
     st.header("First rows", anchor=False)
-    st.dataframe(table.sample().head(100), height=250, placeholder="", alt="The first rows")
+    st.dataframe(table.first_rows().head(100), height=250, placeholder="", alt="The first rows")

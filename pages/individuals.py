@@ -6,12 +6,11 @@ import streamlit as st
 
 from fairness_core import counterfactuals, individuals, wording
 from fairness_core.analysis import Analysis
-from fairness_core.charts.calibration import drivers_figure
+from fairness_core.charts.individuals import causal_graph, drivers_figure
 from fairness_core.data.columns import Categories, Feature
-from fairness_core.data.simulator import causal_edges
 from fairness_core.individuals import Neighborhood
 from fairness_core.scenario import Simulation
-from fairness_core.tables import teaching as tables
+from fairness_core.tables import individuals as tables
 from fairness_core.tables.results import steps_in_words
 from pages.common import state, text, widgets
 
@@ -30,12 +29,11 @@ def similar(analysis: Analysis) -> None:
 
     st.subheader("Do neighbors get the same decision?", anchor=False)
     widgets.table(tables.consistency_display(near))
-    sample = f" A random sample of {near.cohort.size:,} of the {audit.cohort.size:,} is used."
+    sample = f"A random sample of {near.cohort.size:,} of the {audit.cohort.size:,} is used."
     text.aside(
         f"Each applicant is set against the {individuals.NEIGHBORS} nearest. Distance counts a "
-        "number in standard deviations, and a different category as 1."
-        + sample
-        * (near.cohort.size < audit.cohort.size)
+        "number in standard deviations, and a different category as 1.",
+        sample if near.cohort.size < audit.cohort.size else "",
     )
     alike, steep = st.columns(2, gap="large")
     with alike:
@@ -74,7 +72,9 @@ def causal(analysis: Analysis) -> None:
     names = [feature.name for feature in counterfactuals.trained_scorer(analysis).features]
     graph, choice = st.columns([3, 2], gap="large")
     with graph:
-        st.graphviz_chart(_graph(source, names, legitimate), alt="The simulator's causal graph")
+        st.graphviz_chart(
+            causal_graph(source, names, legitimate), alt="The simulator's causal graph"
+        )
     with choice:
         text.say(
             "We know what causes what here, so we can replay each applicant in another group with "
@@ -83,25 +83,11 @@ def causal(analysis: Analysis) -> None:
         tied = state.setting("individuals.legitimate", shown=[n for n in legitimate if n in names])
         st.multiselect("Features that you accept as legitimate", names, wrap=True, **tied)
     widgets.table(tables.flips_display(flips))
-    sample = f" At most {counterfactuals.REPLAYED_APPLICANTS:,} applicants are replayed."
+    sample = f"At most {counterfactuals.REPLAYED_APPLICANTS:,} applicants are replayed."
     text.aside(
         "Flips that remain with the legitimate features fixed come through a proxy, or through "
-        "thresholds by group."
-        + sample
-        * (len(analysis.judged.rows) > counterfactuals.REPLAYED_APPLICANTS)
-    )
-
-
-def _graph(source: Simulation, features: list[str], legitimate: tuple[str, ...]) -> str:
-    """Every name here is one of the simulator's own columns."""
-    causes = [f"{cause} -> {effect}" for cause, effect in causal_edges(source)]
-    uses = [f"{name} -> decision [style=dashed]" for name in features]
-    colors = dict.fromkeys(set(legitimate) & set(features), "#BFE8DA") | {"group": "#FAD9A0"}
-    nodes = [f'{name} [fillcolor="{color}"]' for name, color in sorted(colors.items())]
-    return (
-        'digraph { rankdir=LR; bgcolor=transparent; edge [color="#8C8C8C"]; node [shape=box, '
-        'style="rounded,filled", fillcolor="#ECECEC", fontcolor=black, fontname=sans, penwidth=0]; '
-        f"{'; '.join(nodes + causes + uses)} }}"
+        "thresholds by group.",
+        sample if len(analysis.judged.rows) > counterfactuals.REPLAYED_APPLICANTS else "",
     )
 
 

@@ -6,22 +6,17 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
-from fairness_core.analysis import Analysis
 from fairness_core.cli.launch import handover
 from fairness_core.errors import InputError, quoted
 from fairness_core.scenario import Bookmark, File, Scenario
 from fairness_core.tables.display import Display
 from fairness_core.teaching.facts import fill_in
 from fairness_core.teaching.figures import FIGURES
-from fairness_core.teaching.lesson import Lesson, Step, lesson_files, read_lesson
+from fairness_core.teaching.lesson import Lesson, LessonStep, lesson_files, read_lesson
 from pages.common import sources, state, text, widgets
 
 
-def analysis_of(scenario: Scenario) -> Analysis:
-    return Analysis(sources.table_for(scenario.source), scenario)
-
-
-def open_file_fits(step: Step) -> bool:
+def open_file_fits(step: LessonStep) -> bool:
     source = state.scenario().source
     if not (step.open_file_if and isinstance(source, File)):
         return False
@@ -29,7 +24,7 @@ def open_file_fits(step: Step) -> bool:
     return layout is not None and layout.name.startswith(step.open_file_if)
 
 
-def tried(step: Step, scenario: Scenario, key: str) -> Scenario:
+def tried(step: LessonStep, scenario: Scenario, key: str) -> Scenario:
     """The scenario as the reader has changed it."""
     if step.buttons:
         names = list(step.buttons)
@@ -51,21 +46,21 @@ def tried(step: Step, scenario: Scenario, key: str) -> Scenario:
     return scenario
 
 
-def show(lesson: Lesson, step: Step, key: str, on_own_data: bool) -> None:
+def show(lesson: Lesson, step: LessonStep, key: str, on_own_data: bool) -> None:
     own = state.scenario() if on_own_data or open_file_fits(step) else None
-    start = analysis_of(lesson.scenario(step, own))
+    start = sources.analysis_for(lesson.scenario(step, own))
     text.heading(step.question)
     words, picture = st.columns([2, 3], gap="large")
     with words:
         text.say(fill_in(step.text, start))
         text.notice(f"Try it: {fill_in(step.try_this, start)}")
-        now = analysis_of(tried(step, start.scenario, key))
+        now = sources.analysis_for(tried(step, start.scenario, key))
         with st.expander("Show the answer", key=f"{key} answer", on_change="rerun") as answer:
             if answer.open:
                 text.say(fill_in(step.answer, start))
         # A new tab, so that the lesson and the scenario in force both stay as they are.
         query = {"scenario": now.scenario.to_link()} | ({"tab": step.tab} if step.tab else {})
-        address = f"./{step.page * (step.page != 'explore')}?{urlencode(query)}"
+        address = f"./{'' if step.page == 'explore' else step.page}?{urlencode(query)}"
         st.link_button("Open this exact scenario", address, icon=":material/open_in_new:")
     with picture:
         if isinstance(figure := FIGURES[step.figure](now), Display):

@@ -9,7 +9,7 @@ from fairness_core.analysis import Analysis
 from fairness_core.charts.options import explore_series, tradeoff_figure
 from fairness_core.errors import InputError, listed
 from fairness_core.report.exports import EXPORTS
-from fairness_core.report.options import NAME, Options
+from fairness_core.report.options import NAME, PinnedOptions
 from fairness_core.review import Review
 from fairness_core.tables.options import changes_display
 from pages.common import reviews, state, text, widgets
@@ -24,7 +24,7 @@ def tied(name: str, value: Any) -> dict[str, Any]:
 
 
 def side_by_side(analysis: Analysis, review: Review) -> None:
-    options = Options(analysis, review)
+    options = PinnedOptions(analysis, review)
     if not review.pins:
         text.notice(
             "Nothing is pinned yet. Set up an option on Explore or Compare fixes, then choose "

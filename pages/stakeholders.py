@@ -4,7 +4,7 @@ import streamlit as st
 
 from fairness_core import wording
 from fairness_core.analysis import Analysis
-from fairness_core.charts.options import payoffs_figure, rates_figure
+from fairness_core.charts.stakeholders import allowed_rates_figure, payoffs_figure
 from fairness_core.data.guessing import holds_numbers
 from fairness_core.scenario import Payoffs, Scenario
 from fairness_core.stakeholders import Stakeholders
@@ -84,7 +84,9 @@ with rates:
             "Group on the vertical axis", others, format_func=cohort.titles.__getitem__
         )
     with chart:
-        widgets.chart(rates_figure(game, group), "The Pareto set and the allowed approval rates")
+        widgets.chart(
+            allowed_rates_figure(game, group), "The Pareto set and the allowed approval rates"
+        )
 text.aside(
     "In the Pareto set (purple), no party can gain unless another loses. Green is what the rule "
     "allows. Choices are made on the training rows, so on others they can just miss the rule. "

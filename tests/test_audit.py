@@ -16,13 +16,14 @@ from fairness_core import (
     InputError,
     Scenario,
     guess_roles,
+    like_for_like,
     open_table,
     overview,
+    proxies,
 )
+from fairness_core.data.feature_choice import load_features
 from fairness_core.data.groups import segments
-from fairness_core.data.screening import load_features
 from fairness_core.findings import audit_findings, reference_findings
-from fairness_core.measure import proxies, strata
 from fairness_core.scenario import Example, File, Model, Policy, Screening
 from fairness_core.tables.audit import matrix_display
 from fairness_core.tables.results import groups_display
@@ -33,7 +34,7 @@ from tests.test_published import BLACK, FANNIE_MAE, builtin
 def odds(analysis, *controls):
     audit = analysis.audit_of_outcomes()
     features = load_features(analysis.table, analysis.scenario.roles, audit.cohort, list(controls))
-    return strata.odds_ratios(audit, features)
+    return like_for_like.odds_ratios(audit, features)
 
 
 @pytest.mark.parametrize(("attribute", "reference", "outcome", "group", "di", "spd"), FANNIE_MAE)
@@ -90,8 +91,8 @@ def test_pooling_misleads():
     analysis = analyze(pd.DataFrame(rows, columns=["g", "tier", "y", "n"]), roles=roles)
     audit = analysis.audit_of_outcomes()
     tiers = segments(analysis.table.column("tier"), audit.cohort.rows)
-    assert set(strata.segment_table(audit, tiers)["di"]) == {1}
-    summary = strata.mantel_haenszel(audit, tiers).iloc[0]
+    assert set(like_for_like.segment_table(audit, tiers)["di"]) == {1}
+    summary = like_for_like.mantel_haenszel(audit, tiers).iloc[0]
     assert summary[["di_pooled", "di_within", "odds", "p_value"]].tolist() == approx(
         [5 / 7, 1, 1, 1]
     )
@@ -99,7 +100,7 @@ def test_pooling_misleads():
 
 def test_the_standardized_mean_difference():
     analysis = analyze({"g": list("RRRPPP"), "y": [1, 0] * 3, "price": [1.0, 2, 3, 3, 5, np.nan]})
-    table = strata.mean_differences(
+    table = like_for_like.mean_differences(
         analysis.cohort, analysis.table.column("price").numbers().values
     )
     assert table["smd"].tolist() == approx([0, -2 / np.sqrt(4 / 3)])

@@ -7,9 +7,17 @@ import numpy as np
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from fairness_core import InputError, Review, counterfactuals, individuals, overview, scorecard
+from fairness_core import (
+    InputError,
+    Review,
+    counterfactuals,
+    individuals,
+    overview,
+    proxies,
+    scorecard,
+    within_segments,
+)
 from fairness_core.data.groups import segments
-from fairness_core.measure import proxies, strata
 from fairness_core.report.exports import EXPORTS
 from fairness_core.scenario import Model, Payoffs, Policy, Score, Screening, Stakes
 from fairness_core.tables import audit as audit_tables
@@ -19,12 +27,12 @@ from pages.common import panel_data
 from tests.helpers import analyze
 
 
-def like_for_like(analysis):
+def within_segments(analysis):
     audit = analysis.audit_of_decisions()
     parts = segments(analysis.table.column("x"), audit.cohort.rows)
-    strata.segment_table(audit, parts), strata.mantel_haenszel(audit, parts)
-    strata.mean_differences(audit.cohort, audit.cohort.score)
-    return audit_tables.odds_display(strata.odds_ratios(audit, [parts]))
+    like_for_like.segment_table(audit, parts), like_for_like.mantel_haenszel(audit, parts)
+    like_for_like.mean_differences(audit.cohort, audit.cohort.score)
+    return audit_tables.odds_display(like_for_like.odds_ratios(audit, [parts]))
 
 
 def neighbors(analysis):
@@ -43,7 +51,7 @@ VIEWS = [
     lambda one: (proxies.feature_strengths(one.study), proxies.joint_strengths(one.study)),
     lambda one: counterfactuals.explain(one, 0, {"x": None, "kind": "new"}),
     scorecard.scorecard,
-    like_for_like,
+    within_segments,
     neighbors,
 ]
 

@@ -20,7 +20,7 @@ from fairness_core import (
     open_builtin,
     open_table,
 )
-from fairness_core.report.options import Options
+from fairness_core.report.options import PinnedOptions
 from fairness_core.review import Pin
 
 SAVED = Path(__file__).parent / "saved"
@@ -52,7 +52,7 @@ def keeps_everything(saved, opened):
 def test_a_version_1_review_opens_whole_with_the_same_numbers():
     review = Review.from_json(REVIEW.read_bytes())
     assert keeps_everything(json.loads(REVIEW.read_text()), review.model_dump(mode="json"))
-    options = Options(Analysis(open_table(LOANS), review.scenario), review).frame
+    options = PinnedOptions(Analysis(open_table(LOANS), review.scenario), review).frame
     assert options["name"].tolist() == list(OPTIONS)
     for found, expected in zip(
         options[["accuracy", "profit", "di"]].to_numpy(), OPTIONS.values(), strict=True
@@ -186,7 +186,7 @@ def test_a_mutated_review_gives_a_result_or_a_message(path, value):
     parent[path[-1]] = value
     try:
         review = Review.from_json(json.dumps(fields))
-        assert len(Options(Analysis(open_table(LOANS), review.scenario), review).frame)
+        assert len(PinnedOptions(Analysis(open_table(LOANS), review.scenario), review).frame)
     except InputError as error:
         assert str(error).endswith(".")
 

@@ -1,4 +1,4 @@
-"""Reliability curves, the impossibility theorem, and what drives one score."""
+"""Reliability curves, and the impossibility theorem."""
 
 import numpy as np
 import pandas as pd
@@ -6,8 +6,7 @@ import plotly.graph_objects as go
 
 from fairness_core.arrays import Bools
 from fairness_core.charts import theme
-from fairness_core.charts.audit import rows_axis, rows_height
-from fairness_core.scorecard import CRITERIA
+from fairness_core.scorecard import QUESTIONS
 
 _FEWEST_DRAWN = 15
 _CRITERION_LINES = {
@@ -57,7 +56,7 @@ def impossibility_figure(gaps: pd.DataFrame, shift: float) -> go.Figure:
     traces, width = [], {"width": 2.5}
     for key, (color, dash) in _CRITERION_LINES.items():
         curve = theme.line(
-            gaps.index.tolist(), gaps[key].tolist(), name=CRITERIA[key][0], showlegend=True
+            gaps.index.tolist(), gaps[key].tolist(), name=QUESTIONS[key][0], showlegend=True
         )
         traces.append(curve | {"line": {"color": color, "dash": dash, **width}})
         here = {"x": [shift], "y": [np.interp(shift, gaps.index, gaps[key])]}
@@ -90,23 +89,4 @@ def impossibility_figure(gaps: pd.DataFrame, shift: float) -> go.Figure:
         ),
         y=theme.axis("Gap", range=[-0.02, 0.62], tickformat=".0%"),
         shapes=[{**now, "line": {"color": theme.NEUTRAL, "width": 1}}],
-    )
-
-
-def drivers_figure(drivers: pd.DataFrame) -> go.Figure:
-    effects = drivers["effect"]
-    bars = {
-        "type": "bar",
-        "orientation": "h",
-        "x": effects.tolist(),
-        "y": list(range(len(drivers))),
-        "marker": {"color": [theme.WARNING if effect < 0 else "#009E73" for effect in effects]},
-        "hovertemplate": "%{x:+.2f}<extra></extra>",
-    }
-    reach = max(1.1 * effects.abs().max(), 0.5)
-    x = theme.axis(
-        "Lowers or raises the score, against a typical value (log-odds)", range=[-reach, reach]
-    )
-    return theme.figure(
-        [bars], x=x, y=rows_axis(drivers["feature"]), height=rows_height(len(drivers), 30)
     )

@@ -2,6 +2,7 @@
 
 import html
 import textwrap
+from collections.abc import Sequence
 from typing import Any
 
 import plotly.graph_objects as go
@@ -29,6 +30,10 @@ def color(group: int) -> str:
 
 def symbol(group: int) -> str:
     return SYMBOLS[group % len(SYMBOLS)]
+
+
+def hollow_if(is_hollow: bool, symbol: str) -> str:
+    return f"{symbol}-open" if is_hollow else symbol
 
 
 def marker(group: int, size: int = 9) -> dict[str, Any]:
@@ -89,3 +94,16 @@ def band(low: float, high: float) -> dict[str, Any]:
 def faded(color: str, opacity: float) -> str:
     red, green, blue = bytes.fromhex(color.removeprefix("#"))
     return f"rgba({red}, {green}, {blue}, {opacity})"
+
+
+def rows_axis(labels: Sequence[str], width: int = 30) -> dict[str, Any]:
+    """Rows by position, so that a label such as "5" or "2020-01" stays a label."""
+    ticks: dict[str, Any] = {
+        "tickvals": list(range(len(labels))),
+        "ticktext": [label(one, width) for one in labels],
+    }
+    return axis(**ticks, range=[len(labels) - 0.5, -0.5], showgrid=False)
+
+
+def rows_height(rows: int, each: int = 38) -> int:
+    return 100 + each * rows

@@ -8,9 +8,8 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from fairness_core.arrays import Bools, Floats
+from fairness_core.arrays import Bools
 from fairness_core.charts import theme
-from fairness_core.charts.audit import heat_figure, rows_axis, rows_height
 from fairness_core.measure.confusion import Confusion
 from fairness_core.scenario import Screening
 from fairness_core.wording import number
@@ -60,14 +59,16 @@ def frontier_figure(
             "x": one.points["gap"].tolist(),
             "y": one.points["accuracy"].tolist(),
             "text": [
-                theme.label(setting) + " (trivial)" * trivial
+                theme.label(f"{setting} (trivial)" if trivial else setting)
                 for setting, trivial in zip(one.settings, one.points["trivial"], strict=True)
             ],
             "line": {"color": one.color, "width": 1.5},
             "marker": {
                 "color": one.color,
                 "size": one.size,
-                "symbol": [one.symbol + "-open" * trivial for trivial in one.points["trivial"]],
+                "symbol": [
+                    theme.hollow_if(trivial, one.symbol) for trivial in one.points["trivial"]
+                ],
             },
             "hovertemplate": "%{text}<br>gap %{x:.1%}, accuracy %{y:.1%}<extra></extra>",
         }
@@ -101,37 +102,27 @@ def _error_bars(series: Series, name: str) -> dict[str, Any]:
     }
 
 
-def pairwise_figure(rates: Floats, titles: Sequence[str]) -> go.Figure:
-    """Each row's rate minus each column's, shaded by the size of the difference."""
-    differences = rates[:, None] - rates[None, :]
-    np.fill_diagonal(differences, np.nan)
-    texts = np.array(
-        [[number(one, "+.3f") * bool(one == one) for one in row] for row in differences]
-    )
-    return heat_figure(pd.DataFrame(np.abs(differences), titles, titles), texts)
-
-
 def stages_figure(stages: pd.DataFrame, band: Screening) -> go.Figure:
     """Each group's DI at each stage of reweighing."""
     names = stages["stage"].unique().tolist()
     traces = [
         {
-            "mode": "markers+text",
+            "mode": "markers+text" if stages["index"].nunique() == 1 else "markers",
             "name": theme.label(own["group"].iloc[0]),
             "x": own["di"].tolist(),
             "y": [names.index(stage) for stage in own["stage"]],
             "marker": theme.marker(index, 12),
-            "text": [number(impact) * (stages["index"].nunique() == 1) for impact in own["di"]],
+            "text": [number(impact) for impact in own["di"]],
             "textposition": "top center",
             "hovertemplate": "%{x:.3f}",
         }
         for index, own in stages.groupby("index")
     ]
     x = theme.axis("Ratio to the reference (DI), and the band")
-    y = rows_axis(names) | {"showgrid": True}
+    y = theme.rows_axis(names) | {"showgrid": True}
     shapes = [theme.band(band.low, band.high)]
     return theme.figure(
-        traces, x=x, y=y, shapes=shapes, showlegend=True, height=rows_height(len(names), 48)
+        traces, x=x, y=y, shapes=shapes, showlegend=True, height=theme.rows_height(len(names), 48)
     )
 
 

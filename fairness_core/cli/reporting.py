@@ -21,6 +21,8 @@ from fairness_core.review import Review
 from fairness_core.scenario import File, Reading
 from fairness_core.tables.display import printable
 
+_BESIDE_A_REVIEW = {"spark", "score_decimals", "file", "scenario", "output", *Reading.model_fields}
+
 
 def write_report(options: Options, given: set[str]) -> str:
     """`given` names the options that the user typed."""
@@ -28,12 +30,7 @@ def write_report(options: Options, given: set[str]) -> str:
     if (export := EXPORTS.get(output.suffix.lower())) is None:
         raise InputError(f"The output's name must end in one of {listed(EXPORTS)}.")
     file = options["file"] and Path(options["file"])
-    if (
-        file
-        and file.exists()
-        and output.exists()
-        and (output.samefile(file) or output.parent.samefile(file))
-    ):
+    if file and _is_part_of(output, file):
         raise InputError("The output would overwrite the data. Choose another name (-o).")
     if options["scenario"]:
         table, review = _saved(options, given)
@@ -48,15 +45,13 @@ def write_report(options: Options, given: set[str]) -> str:
     return printable(f"Wrote {output}")
 
 
+def _is_part_of(output: Path, data: Path) -> bool:
+    both_exist = data.exists() and output.exists()
+    return both_exist and (output.samefile(data) or output.parent.samefile(data))
+
+
 def _saved(options: Options, given: set[str]) -> tuple[Table, Review]:
-    if extra := given - {
-        "spark",
-        "score_decimals",
-        "file",
-        "scenario",
-        "output",
-        *Reading.model_fields,
-    }:
+    if extra := given - _BESIDE_A_REVIEW:
         name = min(extra).replace("_", "-")
         raise InputError(f"A saved review holds its own settings, so leave out --{name}.")
     try:

@@ -100,9 +100,9 @@ def decimal_mark(texts: Iterable[str | None]) -> str | None:
 
 
 def ambiguous_number(texts: Iterable[str | None]) -> str | None:
-    """The first text, such as 1.234, whose value depends on the decimal mark."""
+    """A text, such as 1.234, whose value depends on the decimal mark."""
     unclear = _parts(texts).filter(_fits("."), _fits(","), pl.col("digits").str.contains("[.,]"))
-    return unclear["text"][0] if len(unclear) else None
+    return min(unclear["text"], default=None)
 
 
 def parse_numbers(texts: Iterable[str | None], decimal: str) -> pl.Series:

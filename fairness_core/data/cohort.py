@@ -14,7 +14,7 @@ from fairness_core.data.columns import Categories, Column
 from fairness_core.data.groups import BAND, group_rows, reference_group
 from fairness_core.data.table import Table
 from fairness_core.errors import InputError, listed, quoted
-from fairness_core.scenario import Decision, Filter, Outcome, Roles
+from fairness_core.scenario import Filter, Outcome, Roles
 
 UNFAVORABLE, FAVORABLE, UNKNOWN = 0, 1, 2
 OUTCOMES = 3
@@ -45,6 +45,11 @@ class Cohort:
         if is_terse and len(self.attribute) <= 12:
             return [f"{self.attribute} {group}".strip() for group in self.groups]
         return list(self.groups)
+
+    @property
+    def others(self) -> list[int]:
+        """Every group but the reference."""
+        return [group for group in range(len(self.groups)) if group != self.reference]
 
     @property
     def cell(self) -> Ints:
@@ -125,7 +130,7 @@ def build_cohort(table: Table, roles: Roles, keep_unknown: bool = False) -> Coho
     score = None
     if roles.decision:
         column = table.column(roles.decision.column)
-        decided, decisions = classify(column, _as_outcome(roles.decision), sieve.notes)
+        decided, decisions = classify(column, roles.decision.as_outcome, sieve.notes)
         sieve.drop_undecided("decision", decided, decisions)
         score = decided.astype(float)
     elif roles.score:
@@ -193,10 +198,6 @@ def _without_absent_answers(values: Categories, wanted: Sequence[str]) -> list[s
         if len(keys) == 1 and keys <= present:
             return [value for value in wanted if label_key(value) not in absent]
     return list(wanted)
-
-
-def _as_outcome(decision: Decision) -> Outcome:
-    return Outcome(column=decision.column, favorable=decision.approved)
 
 
 def _passes(column: Column, row_filter: Filter, notes: list[str]) -> Bools:

@@ -19,7 +19,7 @@ from fairness_core.scenario import (
     Simulation,
     Split,
 )
-from fairness_core.work import report
+from fairness_core.work import progress
 
 _FOLDER = Path(__file__).parent / "bundled"
 _ONLY_COUNTS = (
@@ -65,7 +65,7 @@ EXAMPLES = {
 
 def open_builtin(source: Simulation | Example) -> Table:
     if isinstance(source, Simulation):
-        report("Simulating the applicants", 0.1)
+        progress("Simulating the applicants", 0.1)
         digest = hashlib.sha256(source.model_dump_json().encode()).hexdigest
         origin = Origin("Simulated loans", digest, Reading(decimal="."))
         return Table(Population.draw(source).records().lazy(), origin)

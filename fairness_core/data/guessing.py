@@ -163,10 +163,10 @@ def holds_numbers(table: Table, name: str) -> bool:
 
 
 def first_values(table: Table, name: str) -> tuple[str, ...]:
-    if table.sample().is_empty():
+    if table.first_rows().is_empty():
         return ()
     if table.is_continuous(name := table.resolve(name)):  # too many to be worth cleaning
-        return tuple(table.sample()[name].drop_nulls().unique(maintain_order=True))
+        return tuple(table.first_rows()[name].drop_nulls().unique(maintain_order=True))
     preview = table.preview()
     preview.load(preview.names)
     return preview.column(name).categories().labels

@@ -17,7 +17,7 @@ from fairness_core.data.table import Origin, Table
 from fairness_core.data.unpacking import Scratch, could_be_data, unpack
 from fairness_core.errors import InputError, listed, quoted
 from fairness_core.scenario import Reading
-from fairness_core.work import report
+from fairness_core.work import progress
 
 FILE_COLUMN = "source_file"
 
@@ -43,7 +43,7 @@ def _open_file(path: Path, reading: Reading, name: str) -> Table:
         raise InputError(f"There is no file {quoted(str(path))}. Check the path.")
     if path.stat().st_size == 0:
         raise InputError(f"The file {quoted(name)} is empty. Export or download it again.")
-    report("Opening the file", 0.0)
+    progress("Opening the file", 0.0)
     scratch = Scratch()
     unpacked = unpack(path, reading.sheet, scratch)
     reading = reading.but(sheet=unpacked.sheet)

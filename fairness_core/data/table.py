@@ -18,9 +18,9 @@ from fairness_core.data.counting import REPEATS, count_rows
 from fairness_core.data.layouts import Codebook, Layout, recognize
 from fairness_core.errors import InputError, listed, quoted
 from fairness_core.scenario import Reading
-from fairness_core.work import remembered, report
+from fairness_core.work import progress, remembered
 
-SAMPLE_ROWS = 2_000
+_FIRST_ROWS = 2_000
 _CONTINUOUS_LEVELS = 300
 
 
@@ -93,13 +93,13 @@ class Table:
         return found
 
     @remembered()
-    def sample(self) -> pl.DataFrame:
-        """The first rows, as text."""
-        return self.collect(lambda rows: rows.head(SAMPLE_ROWS).select(map(self._text, self.names)))
+    def first_rows(self) -> pl.DataFrame:
+        """Every column, as text."""
+        return self.collect(lambda rows: rows.head(_FIRST_ROWS).select(map(self._text, self.names)))
 
     @remembered()
     def preview(self) -> "Table":
-        return Table(self.sample().lazy(), self.origin, self.layout)
+        return Table(self.first_rows().lazy(), self.origin, self.layout)
 
     @remembered(size=limits.COLUMNS)
     def codebook(self, name: str) -> Codebook:
@@ -117,7 +117,7 @@ class Table:
                 name for name in dict.fromkeys(map(self.resolve, names)) if name not in self._loaded
             ]
             if wanted:
-                report(f"Reading {len(wanted)} of {len(self.names)} columns", 0.1)
+                progress(f"Reading {len(wanted)} of {len(self.names)} columns", 0.1)
                 self._loaded.update(self._read(wanted))
 
     @remembered()
@@ -133,7 +133,7 @@ class Table:
         names = tuple(dict.fromkeys(map(self.resolve, names)))
         if REPEATS in self._schema() or any(map(self.is_continuous, names)):
             return self
-        report("Counting the rows", 0.1)
+        progress("Counting the rows", 0.1)
         merged = self.collect(lambda rows: count_rows(rows, names))
         return _Collapsed(merged.lazy(), self.origin, self.layout, whole=self)
 
@@ -189,7 +189,7 @@ class Table:
     def is_continuous(self, name: str) -> bool:
         if self.codebook(name).labels:
             return False
-        distinct = self.sample()[name].unique()
+        distinct = self.first_rows()[name].unique()
         is_varied = len(distinct) > _CONTINUOUS_LEVELS
         return is_varied and sum(cells.looks_numeric(distinct)) > len(distinct) / 2
 

@@ -121,8 +121,11 @@ class Confusion:
     def trivial(self) -> Bools:
         return (self.overall_rate <= TRIVIAL_SHARE) | (self.overall_rate >= 1 - TRIVIAL_SHARE)
 
+    def profit_by_group(self, payoffs: Payoffs) -> Floats:
+        return worth(self.approved if self.lent is None else self.lent, payoffs)
+
     def profit(self, payoffs: Payoffs) -> Floats:
-        total = worth(self.approved if self.lent is None else self.lent, payoffs).sum(axis=-1)
+        total = self.profit_by_group(payoffs).sum(axis=-1)
         return total if self.known.any() else total * np.nan
 
     def disparate_impact(self, reference: int) -> Floats:

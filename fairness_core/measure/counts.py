@@ -10,7 +10,7 @@ from itertools import zip_longest
 import numpy as np
 from numpy.typing import ArrayLike
 
-from fairness_core.arrays import Floats, Ints, quotient
+from fairness_core.arrays import Bools, Floats, Ints, quotient
 from fairness_core.data.cohort import FAVORABLE, OUTCOMES, UNFAVORABLE, Cohort
 from fairness_core.data.samples import Sample
 from fairness_core.measure.confusion import Confusion
@@ -28,12 +28,16 @@ def fixed_rule(thresholds: Sequence[float] | Floats) -> Rule:
     return tuple(((float(threshold), 1.0),) for threshold in thresholds)
 
 
+def passes(scores: Floats, thresholds: Floats | float, lower_is_better: bool) -> Bools:
+    return scores <= thresholds if lower_is_better else scores >= thresholds
+
+
 def approval_chances(rule: Rule, group: Ints, scores: Floats, lower_is_better: bool) -> Floats:
     """Each row's chance of approval: 0 or 1, unless the rule is randomized."""
-    passes, chances = np.less_equal if lower_is_better else np.greater_equal, np.zeros(len(scores))
+    chances = np.zeros(len(scores))
     for steps in zip_longest(*rule, fillvalue=(0.0, 0.0)):
         thresholds, probabilities = np.transpose(steps)
-        chances += passes(scores, thresholds[group]) * probabilities[group]
+        chances += passes(scores, thresholds[group], lower_is_better) * probabilities[group]
     return chances
 
 
@@ -112,9 +116,9 @@ class Counts:
         return cls(tuple(by_group), -1 if lower_is_better else 1)
 
     @classmethod
-    def of_recorded(cls, cohort: Cohort, sample: Sample | None = None) -> "Counts":
+    def of_recorded(cls, cohort: Cohort) -> "Counts":
         assert cohort.score is not None
-        sample = sample or Sample.of(cohort)
+        sample = Sample.of(cohort)
         return cls.of(sample, cohort.score.take(sample.rows), cohort.lower_is_better)
 
     @property

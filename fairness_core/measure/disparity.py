@@ -15,7 +15,7 @@ FLAGGED, NOT_FLAGGED, TOO_FEW, UNDEFINED = "flagged", "not flagged", "too few ro
 REFERENCE = "reference"
 
 
-def findings(result: Confusion, reference: int, compared: Bools, band: Screening) -> list[str]:
+def screen_groups(result: Confusion, reference: int, compared: Bools, band: Screening) -> list[str]:
     """What the screening band says of each group."""
     impact = result.disparate_impact(reference)
     verdicts = np.select(
@@ -73,7 +73,7 @@ def group_table(
             "shortfall": -result.parity_difference(reference) * result.size + 0.0,
             "p_value": p_values,
             "p_holm": intervals.holm(p_values),
-            "finding": findings(result, reference, compared, band),
+            "finding": screen_groups(result, reference, compared, band),
             "base_rate": result.base_rate,
             "n_favorable": result.total[:, FAVORABLE].astype(int),
             "n_unfavorable": result.total[:, UNFAVORABLE].astype(int),

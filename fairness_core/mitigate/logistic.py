@@ -13,7 +13,7 @@ from threadpoolctl import ThreadpoolController
 from fairness_core.arrays import Floats
 from fairness_core.mitigate.objective import Objective, Point
 from fairness_core.mitigate.solver import Solver
-from fairness_core.work import remembered, report
+from fairness_core.work import progress, remembered
 
 STOPS = 25
 _CLOSED_GAP = 1e-7
@@ -48,7 +48,7 @@ class PenaltyPath:
     """A fit depends only on its lambda, never on which others were asked for before it."""
 
     def __init__(self, objective: Objective, stops: int = STOPS) -> None:
-        report("Fitting the model", 0.0)
+        progress("Fitting the model", 0.0)
         with _blas.limit(limits=1):
             self._solver = Solver(objective)
         self._stop_count = stops
@@ -69,7 +69,7 @@ class PenaltyPath:
         fits = {0.0: self.fit(0)}
         with _blas.limit(limits=1):
             while (penalty := self._next_stop(fits)) is not None:
-                report("Fitting models along lambda", len(fits) / self._stop_count)
+                progress("Fitting models along lambda", len(fits) / self._stop_count)
                 fits = _up_to_closure({**fits, penalty: self._fit_among(penalty, fits)})
             for penalty, fit in list(fits.items())[1:]:  # a later fit may lie in a better valley
                 if self._is_beaten(fit.point, penalty, fits):

@@ -15,7 +15,7 @@ _RUN = 64
 _ROUNDING = 1e-12  # so that a gap of exactly e is allowed
 
 
-class _Options:
+class _Thresholds:
     """One group's thresholds by ascending rate, with the best value in any span of them."""
 
     def __init__(self, rates: Floats, values: Floats) -> None:
@@ -50,7 +50,7 @@ def best_within_gap(
 
     Every group's `rates` ascend from 0 to 1. The chosen `values` have the largest possible sum.
     """
-    groups = [_Options(*group) for group in zip(rates, values, strict=True)]
+    groups = [_Thresholds(*group) for group in zip(rates, values, strict=True)]
     edges = np.unique(np.concatenate(rates))
     runs = np.append(edges, np.full(-len(edges) % _RUN, edges[-1])).reshape(-1, _RUN)
 

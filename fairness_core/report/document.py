@@ -18,14 +18,14 @@ from fairness_core.errors import InputError
 from fairness_core.measure.calibration import reliability
 from fairness_core.measure.intervals import gap_by_chance
 from fairness_core.overview import laws_covering
-from fairness_core.report.options import NAME, Options
+from fairness_core.report.options import NAME, PinnedOptions
 from fairness_core.review import Review
+from fairness_core.tables.calibration import calibration_display
 from fairness_core.tables.data import columns_display
 from fairness_core.tables.display import Display, Field
 from fairness_core.tables.options import changes_display, fixes_display
 from fairness_core.tables.results import groups_display, rule_in_words
-from fairness_core.tables.teaching import calibration_display
-from fairness_core.work import report
+from fairness_core.work import progress
 
 Part: TypeAlias = str | Display | go.Figure
 
@@ -65,12 +65,12 @@ class Document:
 
 
 def build_document(analysis: Analysis, review: Review) -> Document:
-    report("Writing the report", 0.2)
+    progress("Writing the report", 0.2)
     roles, review = analysis.scenario.roles, review.but(scenario=analysis.scenario)
     on_record = roles.decision or roles.score
     audit = analysis.audit_of_decisions() if on_record else analysis.audit_of_outcomes()
     try:
-        options, obstacle = Options(analysis, review), ""
+        options, obstacle = PinnedOptions(analysis, review), ""
     except InputError as error:
         options, obstacle = None, str(error)
     sections = [
@@ -87,7 +87,9 @@ def build_document(analysis: Analysis, review: Review) -> Document:
     return Document(review.title, subtitle, sections, analysis.scenario.model_dump_json())
 
 
-def _summary(analysis: Analysis, review: Review, audit: Audit, options: Options | None) -> Section:
+def _summary(
+    analysis: Analysis, review: Review, audit: Audit, options: PinnedOptions | None
+) -> Section:
     headline, *details = findings.audit_findings(audit)
     if left_out := sum(audit.cohort.excluded.values()):
         share = left_out / (left_out + audit.cohort.size)
@@ -136,14 +138,15 @@ def _data(analysis: Analysis) -> Section:
         *study.notes(),
     ]
     if study.trains_a_model and study.feature_names:
-        parts.append(f"The model's features are {findings.in_series(study.feature_names)}.")
+        parts.append(f"The model's features are {wording.in_series(study.feature_names)}.")
         left_out = columns_display(analysis).frame.query("status == 'left out'")
         by_reason = left_out.groupby("reason", sort=False)["column"].agg(", ".join).reset_index()
         fields = [
             Field("reason", "Left out of the model because it"),
             Field("column", "Columns"),
         ]
-        parts += [Display("Columns left out", by_reason, fields)] * bool(len(by_reason))
+        if len(by_reason):
+            parts.append(Display("Columns left out", by_reason, fields))
     return Section("The data", parts)
 
 
@@ -161,7 +164,7 @@ def _audit(analysis: Analysis, audit: Audit) -> Section:
     )
 
 
-def _options(options: Options) -> Section:
+def _options(options: PinnedOptions) -> Section:
     base, titles = options.base, options.base.cohort.titles
     payoffs, unit = base.scenario.payoffs, "unit lent" if base.scenario.roles.amount else "loan"
     comparison = Comparison(base)
@@ -189,7 +192,7 @@ def _options(options: Options) -> Section:
     return Section("The options", parts)
 
 
-def _scores(options: Options) -> Section:
+def _scores(options: PinnedOptions) -> Section:
     at = options.recommended or 0
     analysis, name = options.analyses[at], options.frame["name"][at]
     counts, titles = analysis.counts(analysis.penalty), analysis.cohort.titles

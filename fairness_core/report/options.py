@@ -7,18 +7,18 @@ from fairness_core.analysis import Analysis
 from fairness_core.charts import theme
 from fairness_core.charts.tradeoffs import Series
 from fairness_core.comparison import outcomes_against
-from fairness_core.findings import in_series
 from fairness_core.measure.confusion import Confusion
 from fairness_core.review import Pin, Review
 from fairness_core.tables.display import Display, Field
 from fairness_core.tables.options import GAPS, WORST_DI, WORST_SPD, accuracy_field, with_warnings
 from fairness_core.tables.results import NOTE, PROFIT, rule_in_words
+from fairness_core.wording import in_series
 
 NAME = Field("name", "Option")
 _SYMBOLS = ("square", "diamond", "triangle-up", "pentagon", "cross", "x")
 
 
-class Options:
+class PinnedOptions:
     """The baseline first, then each pin that fits, then the scenario in force if it is new."""
 
     def __init__(self, analysis: Analysis, review: Review) -> None:
@@ -43,20 +43,16 @@ class Options:
 
     def numbers(self) -> Display:
         fields = [NAME, accuracy_field(self.base), PROFIT, WORST_DI, WORST_SPD, *GAPS[1:]]
-        frame = with_warnings(self.frame)
-        return Display("Options", frame, fields + [NOTE] * bool(frame["note"].any()))
+        return Display("Options", with_warnings(self.frame), [*fields, NOTE])
 
     def descriptions(self) -> Display:
         fields = [
             NAME,
             Field("settings", "What it does"),
             Field("uses_attribute", "Uses the attribute"),
+            Field("remark", "Note", optional=True),
         ]
-        return Display(
-            "What each option does",
-            self.frame,
-            fields + [Field("remark", "Note")] * bool(self.frame["remark"].any()),
-        )
+        return Display("What each option does", self.frame, fields)
 
     def series(self) -> list[Series]:
         return [
@@ -80,14 +76,17 @@ class Options:
             f"{abs(n):,} {'more' if n > 0 else 'fewer'} for {title}" for n, title in changes if n
         ]
         warning = with_warnings(self.frame)["note"].iloc[at]
-        return (
+        effect = (
             f"{row['name']} takes the furthest group's approval ratio from "
             f"{wording.number(base['di'])} to {wording.number(row['di'])}, and {accuracy} from "
             f"{base['accuracy']:.1%} to {row['accuracy']:.1%}. "
             f"Approvals: {in_series(loans) or 'no change'}."
-            + f" Caution, {warning}." * bool(warning)
-            + " It sets thresholds by group." * ("decision" in row["uses_attribute"])
         )
+        cautions = {
+            f"Caution, {warning}.": warning,
+            "It uses the protected attribute in the decision.": "decision" in row["uses_attribute"],
+        }
+        return " ".join([effect, *wording.those_that_apply(cautions)])
 
 
 def _settings(analysis: Analysis) -> str:
@@ -102,12 +101,11 @@ def _settings(analysis: Analysis) -> str:
 
 
 def _uses_attribute(analysis: Analysis) -> str:
-    is_trained = not analysis.scenario.roles.score
-    places = ["in training"] * bool(
-        analysis.penalty or (is_trained and analysis.scenario.model.reweigh)
-    )
-    is_feature = is_trained and not set(analysis.scenario.roles.protected.columns).isdisjoint(
-        analysis.study.feature_names
-    )
-    places += ["in the decision"] * (is_feature or len(set(analysis.rule())) > 1)
-    return " and ".join(places) or "nowhere"
+    roles, model = analysis.scenario.roles, analysis.scenario.model
+    features = [] if roles.score else analysis.study.feature_names
+    is_feature = not set(roles.protected.columns).isdisjoint(features)
+    places = {
+        "in training": analysis.penalty or (model.reweigh and not roles.score),
+        "in the decision": is_feature or len(set(analysis.rule())) > 1,
+    }
+    return " and ".join(wording.those_that_apply(places)) or "nowhere"

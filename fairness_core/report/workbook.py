@@ -61,5 +61,6 @@ def _number_format(field: Field) -> str:
     if not (parts := re.fullmatch(r"(\+?)(,?)\.(\d)([f%])", field.spec or "")):
         return "General"
     sign, grouped, decimals, kind = parts.groups()
-    number = ("#,##" * bool(grouped) + "0." + "0" * int(decimals)).rstrip(".") + "%" * (kind == "%")
+    whole, fraction = "#,##0" if grouped else "0", "0" * int(decimals)
+    number = f"{whole}.{fraction}".rstrip(".") + kind.replace("f", "")
     return f"+{number};-{number};{number}" if sign else number

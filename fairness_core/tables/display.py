@@ -25,6 +25,7 @@ class Field:
     interval: str = ""  # a format for its ends, which the frame has as key_low and key_high
     blank: str = wording.UNDEFINED  # what stands for NaN
     help: str = ""
+    optional: bool = False  # left out of a table in which no row has a value
 
     def write(self, value: Any) -> str:
         if self.spec is None:
@@ -40,11 +41,10 @@ class Field:
         return " to ".join(wording.number(end, self.interval) for end in ends)
 
 
-@dataclass(frozen=True, eq=False)
 class Display:
-    title: str
-    frame: pd.DataFrame
-    fields: Sequence[Field]
+    def __init__(self, title: str, frame: pd.DataFrame, fields: Sequence[Field]) -> None:
+        self.title, self.frame = title, frame
+        self.fields = [one for one in fields if not one.optional or _has_values(frame[one.key])]
 
     def html(self) -> str:
         headings = "".join(
@@ -65,12 +65,10 @@ class Display:
     def text(self) -> str:
         rows, columns = self.frame.to_dict("records"), []
         for field in self.fields:
-            cells = [field.heading + " (95% interval)" * bool(field.interval)]
+            cells = [f"{field.heading} (95% interval)" if field.interval else field.heading]
             for row in rows:
-                interval = field.write_interval(row)
-                cells.append(
-                    printable(field.write(row[field.key])) + f" ({interval})" * bool(interval)
-                )
+                text, interval = printable(field.write(row[field.key])), field.write_interval(row)
+                cells.append(f"{text} ({interval})" if interval else text)
             pad = str.ljust if field.spec is None else str.rjust
             columns.append([pad(cell, max(map(len, cells))) for cell in cells])
         return "\n".join("  ".join(line).rstrip() for line in zip(*columns, strict=True))
@@ -100,6 +98,10 @@ def printable(text: str) -> str:
 def spreadsheet_text(text: str) -> str:
     """Text that a spreadsheet will not run as a formula."""
     return f"'{text}" if text.lstrip(" ").startswith(_FORMULA_STARTS) else text
+
+
+def _has_values(cells: pd.Series) -> bool:
+    return bool((cells.notna() & (cells != "")).any())
 
 
 def _csv_cell(field: Field, value: Any) -> Any:

@@ -72,9 +72,10 @@ def choices_display(game: Stakeholders) -> Display:
         Field("loans", "Loans", ",.0f"),
         WORST_DI,
         GAPS[0],
+        NOTE,
     ]
     frame = with_warnings(game.table().assign(levels_down=False))
-    return Display("Choices", frame, fields + [NOTE] * bool(frame["note"].any()))
+    return Display("Choices", frame, fields)
 
 
 def shares_display(game: Stakeholders) -> Display:

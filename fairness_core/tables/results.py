@@ -1,10 +1,12 @@
 """The group table and the frontier tables."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from fairness_core import wording
 from fairness_core.auditing import Audit
 from fairness_core.measure.counts import Rule, Steps
 from fairness_core.tables.display import P_VALUE, Display, Field
@@ -18,8 +20,8 @@ SPD = Field(
 FINDING = Field("finding", "Finding", help="Flagged when DI is outside the screening band")
 ACCURACY = Field("accuracy", "Accuracy", ".2%")
 APPROVAL_RATE = Field("approval_rate", "Approved", ".1%")
-PROFIT = Field("profit", "Profit", ",.0f")
-NOTE = Field("note", "Note")
+PROFIT = Field("profit", "Profit", ",.0f", optional=True)
+NOTE = Field("note", "Note", optional=True)
 
 
 def groups_display(audit: Audit, titled: bool = True) -> Display:
@@ -28,7 +30,7 @@ def groups_display(audit: Audit, titled: bool = True) -> Display:
         GROUP,
         SIZE,
         Field("approved", "Approved" if audit.of_decisions else "Favorable", ",.0f"),
-        Field("rate", "Rate", ".1%", interval=".1%" * titled),
+        Field("rate", "Rate", ".1%", interval=".1%" if titled else ""),
         DI,
         SPD,
         Field("denial_ratio", "Denial ratio", ".2f", help="The other rate, over the reference's"),
@@ -61,21 +63,19 @@ def thresholds_display(frontier: pd.DataFrame, groups: Sequence[str]) -> Display
 def _frontier_display(
     title: str, frontier: pd.DataFrame, first: list[Field], last: list[Field]
 ) -> Display:
-    fields = [*first, Field("gap", "Gap", ".4f"), ACCURACY, APPROVAL_RATE]
-    fields += [PROFIT] * bool(frontier["profit"].notna().any())
-    return Display(title, frontier.assign(note=remarks(frontier)), [*fields, NOTE, *last])
+    fields = [*first, Field("gap", "Gap", ".4f"), ACCURACY, APPROVAL_RATE, PROFIT]
+    notes = [_remarks(point) for point in frontier.to_dict("records")]
+    return Display(title, frontier.assign(note=notes), [*fields, NOTE, *last])
 
 
-def remarks(points: pd.DataFrame) -> list[str]:
-    """What a reader must know of each point on a frontier."""
-    return [
-        ", ".join(
-            ["trivial"] * bool(point["trivial"])
-            + ["constant model"] * (point.get("flat") is True)
-            + ["not converged"] * (point.get("converged") is False)
-        )
-        for point in points.to_dict("records")
-    ]
+def _remarks(point: Mapping[str, Any]) -> str:
+    """What a reader must know of a point on a frontier."""
+    applies = {
+        "trivial": point["trivial"],
+        "constant model": point.get("flat"),
+        "not converged": not point.get("converged", True),
+    }
+    return ", ".join(wording.those_that_apply(applies))
 
 
 def steps_in_words(steps: Steps) -> str:

@@ -7,13 +7,13 @@ import plotly.graph_objects as go
 
 from fairness_core import overview
 from fairness_core.analysis import Analysis
-from fairness_core.charts import audit, calibration, options, theme, tradeoffs
+from fairness_core.charts import audit, calibration, matrix, options, stakeholders, theme, tradeoffs
 from fairness_core.comparison import Comparison
 from fairness_core.measure.calibration import reliability
 from fairness_core.reweighing_stages import reweighing_stages
 from fairness_core.stakeholders import Stakeholders
 from fairness_core.tables.display import Display
-from fairness_core.tables.teaching import textbook_display
+from fairness_core.tables.textbook import textbook_display
 from fairness_core.teaching import impossibility, textbook
 
 FigureName = Literal[
@@ -38,14 +38,14 @@ FIGURES: dict[FigureName, Callable[[Analysis], go.Figure | Display]] = {
     "rates": lambda one: tradeoffs.rates_figure(one.result(), one.cohort.titles),
     "frontier": _frontier,
     "fixes": lambda one: options.fixes_figure(Comparison(one)),
-    "pairwise": lambda one: tradeoffs.pairwise_figure(one.result().rate, one.cohort.titles),
+    "pairwise": lambda one: matrix.pairwise_figure(one.result().rate, one.cohort.titles),
     "reliability": lambda one: calibration.reliability_figure(
         reliability(one.counts(one.penalty)).table(one.cohort.titles), one.compared
     ),
     "impossibility": lambda one: calibration.impossibility_figure(
         impossibility.gaps_by_shift(one.scenario.toy), one.scenario.toy.shift
     ),
-    "payoffs": lambda one: options.payoffs_figure(Stakeholders.of(one)),
+    "payoffs": lambda one: stakeholders.payoffs_figure(Stakeholders.of(one)),
     "forest": lambda one: audit.forest_figure(one.audit_of_outcomes()),
     "frequencies": _frequencies,
     "reweighing": lambda one: tradeoffs.stages_figure(

@@ -9,7 +9,8 @@ from pydantic import Field
 from fairness_core.data.examples import EXAMPLES, starting_scenario
 from fairness_core.data.simulator import PRESETS
 from fairness_core.errors import InputError, listed, quoted
-from fairness_core.scenario import Choice, Example, Scenario
+from fairness_core.scenario import Example, Scenario
+from fairness_core.settings import Settings
 from fairness_core.teaching.figures import FigureName
 
 Changes = dict[str, Any]
@@ -17,7 +18,7 @@ PageName = Literal["explore", "audit", "compare", "stakeholders", "calibration",
 _BUILT_IN = Path(__file__).with_name("lessons")
 
 
-class Slider(Choice):
+class Slider(Settings):
     label: str
     setting: str  # a path such as "target.max_gap"
     low: float = 0.0
@@ -25,7 +26,7 @@ class Slider(Choice):
     step: float = 0.01
 
 
-class Step(Choice):
+class LessonStep(Settings):
     question: str
     text: str = ""
     figure: FigureName
@@ -40,13 +41,13 @@ class Step(Choice):
     settings: Changes = Field(default_factory=dict)
 
 
-class Lesson(Choice):
+class Lesson(Settings):
     title: str
     data: str = next(iter(PRESETS))  # a simulator preset or a bundled example
     any_data: bool = False  # whether its text still holds on the class's own data
-    steps: Annotated[tuple[Step, ...], Field(min_length=1)]
+    steps: Annotated[tuple[LessonStep, ...], Field(min_length=1)]
 
-    def scenario(self, step: Step, own: Scenario | None = None) -> Scenario:
+    def scenario(self, step: LessonStep, own: Scenario | None = None) -> Scenario:
         """The step's scenario: on the lesson's data, or on the data and roles of `own`."""
         name = step.data or self.data
         if own is None and name not in PRESETS and name not in EXAMPLES:

@@ -5,12 +5,13 @@ import streamlit as st
 from fairness_core.analysis import Analysis
 from fairness_core.auditing import Audit
 from fairness_core.charts import audit as charts
+from fairness_core.charts.matrix import intersection_figure
 from fairness_core.data import guessing
+from fairness_core.data.feature_choice import load_features
 from fairness_core.data.groups import group_rows, segments
-from fairness_core.data.screening import load_features
-from fairness_core.measure import proxies as proxy
-from fairness_core.measure import strata
+from fairness_core.like_for_like import mantel_haenszel, odds_ratios, segment_table
 from fairness_core.overview import chosen_attributes
+from fairness_core.proxies import SAMPLED_ROWS, feature_strengths, is_sampled, joint_strengths
 from fairness_core.scenario import Attribute, Policy, Scenario
 from fairness_core.tables import audit as tables
 from pages.common import state, text, widgets
@@ -20,7 +21,7 @@ _MOST_CHARTED = 15
 
 def _free_columns(analysis: Analysis) -> list[str]:
     analysis.study.require_rows()
-    taken = analysis.scenario.roles.but(filters=(), amount=None).columns
+    taken = analysis.scenario.roles.reserved
     return [name for name in analysis.table.names if name not in taken]
 
 
@@ -36,10 +37,8 @@ def intersections(analysis: Analysis, audit: Audit) -> None:
         text.say("Two attributes can each look even while one of their combinations does not.")
         return
     own, second = scenario.roles.protected, guessing.default_attribute(table, name)
-    cells = strata.segment_table(audit, group_rows(table, second).take(audit.cohort.rows))
-    widgets.chart(
-        charts.intersection_figure(cells), "The rate in each combination of two attributes"
-    )
+    cells = segment_table(audit, group_rows(table, second).take(audit.cohort.rows))
+    widgets.chart(intersection_figure(cells), "The rate in each combination of two attributes")
 
     def crossed() -> Scenario:
         both = Attribute(columns=[*own.columns, name], cuts=[*own.cuts, *second.cuts])
@@ -61,8 +60,8 @@ def like_for_like(analysis: Analysis, audit: Audit) -> None:
     )
     if name:
         parts = segments(table.column(name), audit.cohort.rows)
-        cells = strata.segment_table(audit, parts)
-        widgets.table(tables.summary_display(strata.mantel_haenszel(audit, parts)))
+        cells = segment_table(audit, parts)
+        widgets.table(tables.summary_display(mantel_haenszel(audit, parts)))
         widgets.chart(charts.segments_figure(cells), "Each group's rate in each segment")
         with st.expander("As a table"):
             widgets.table(tables.segments_display(cells, "Segments", name))
@@ -75,7 +74,7 @@ def like_for_like(analysis: Analysis, audit: Audit) -> None:
     )
     if controls:
         features = load_features(table, analysis.scenario.roles, audit.cohort, controls)
-        widgets.table(tables.odds_display(strata.odds_ratios(audit, features)))
+        widgets.table(tables.odds_display(odds_ratios(audit, features)))
         text.aside(
             "An odds ratio under 1 means lower odds than the reference. What remains may come from "
             "factors that the file lacks, and a factor that is itself biased hides a disparity."
@@ -84,7 +83,7 @@ def like_for_like(analysis: Analysis, audit: Audit) -> None:
 
 def proxies(analysis: Analysis) -> None:
     study = analysis.study
-    strengths, joint = proxy.feature_strengths(study), proxy.joint_strengths(study)
+    strengths, joint = feature_strengths(study), joint_strengths(study)
     if joint["auc"].isna().all():
         text.notice("No group has enough rows to be told apart from the reference.")
         return
@@ -104,5 +103,5 @@ def proxies(analysis: Analysis) -> None:
         widgets.table(tables.joint_display(joint))
         widgets.table(tables.proxies_display(strengths))
     judged = "held-out rows" if study.split.test_size else "the training rows"
-    sampled = f" The joint figure uses a sample of up to {proxy.SAMPLED_ROWS:,} rows a group."
-    text.aside(f"Judged on {judged}.{sampled * proxy.is_sampled(study)}")
+    sampled = f"The joint figure uses a sample of up to {SAMPLED_ROWS:,} rows a group."
+    text.aside(f"Judged on {judged}.", sampled if is_sampled(study) else "")

@@ -7,7 +7,7 @@ from fairness_core.analysis import Analysis
 from fairness_core.auditing import Audit
 from fairness_core.charts.audit import forest_figure
 from fairness_core.data import guessing, vocabulary
-from fairness_core.measure.strata import mean_differences
+from fairness_core.like_for_like import mean_differences
 from fairness_core.overview import laws_covering
 from fairness_core.tables.audit import differences_display
 from fairness_core.tables.results import groups_display
@@ -38,9 +38,10 @@ def show(analysis: Analysis, audit: Audit) -> None:
     widgets.table(groups_display(audit))
     laws = laws_covering(table, analysis.scenario.roles.protected)
     text.aside(
-        " ".join([*laws, *["This is information, not legal advice."] * bool(laws)])
-        + " Four-fifths is a screening convention borrowed from employment law. The finding is "
-        "about size, and p is about chance."
+        *laws,
+        "This is information, not legal advice." if laws else "",
+        "Four-fifths is a screening convention borrowed from employment law. The finding is about "
+        "size, and p is about chance.",
     )
     _prices(analysis, audit)
 

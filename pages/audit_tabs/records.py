@@ -43,7 +43,7 @@ def overview(analysis: Analysis) -> None:
                 widgets.table(
                     matrix_display(pair.title, pair.frequencies, "Group", ",.0f"), str(at)
                 )
-                text.aside(" ".join(core.laws_covering(analysis.table, pair.attribute)))
+                text.aside(*core.laws_covering(analysis.table, pair.attribute))
 
 
 def _tied(key: str, value: Any, changes: Callable[[Any], dict[str, Any]]) -> dict[str, Any]:

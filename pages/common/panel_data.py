@@ -1,28 +1,26 @@
 """What the live panel is sent. Its script only looks up, adds and divides these counts."""
 
 import json
-import math
 from typing import Any
 
 import numpy as np
 
 from fairness_core import wording
 from fairness_core.analysis import Analysis
-from fairness_core.arrays import Floats, defined
+from fairness_core.arrays import defined
 from fairness_core.charts import theme
 from fairness_core.charts.options import explore_series, tradeoff_figure
 from fairness_core.charts.tradeoffs import roc_figure
 from fairness_core.measure.confusion import TRIVIAL_SHARE, Confusion
-from fairness_core.measure.counts import Counts, Steps
+from fairness_core.measure.counts import Steps
 from fairness_core.measure.intervals import gap_by_chance
 from fairness_core.scenario import Policy, Scenario
-from fairness_core.scorers import TRAIN, Scorer
+from fairness_core.scorers import Scorer
+from fairness_core.slider_stops import QUANTILES, score_range, slider_stops
 from fairness_core.tables.results import steps_in_words
-from fairness_core.work import remembered, report
+from fairness_core.work import progress, remembered
 
-_QUANTILES = 120
 _ROWS_THAT_TAKE_TIME = 10_000  # below it, a progress bar would cost more than the work
-_EVEN_STEPS = 100
 _MARGIN = {"l": 56, "r": 10, "t": 6, "b": 42, "autoexpand": False}  # the overlay relies on these
 
 
@@ -36,7 +34,7 @@ def _curves(scorer: Scorer, scenario: Scenario) -> bytes:
     analysis = Analysis(scorer.study.table, scenario)
     cohort, penalties, stops = analysis.cohort, scorer.stops(), []
     for done, penalty in enumerate(penalties):
-        report("Scoring each model", done / len(penalties))
+        progress("Scoring each model", done / len(penalties))
         stops.append(_stop(analysis, penalty))
     band, start = scenario.screening, analysis.result()
     words = wording.words_for(scenario)
@@ -45,8 +43,8 @@ def _curves(scorer: Scorer, scenario: Scenario) -> bytes:
         | {"compared": bool(analysis.compared[at]), "total": start.total[at].tolist()}
         for at, (name, title) in enumerate(zip(cohort.groups, cohort.titles, strict=True))
     ]
-    presets = [name for name in wording.PRESETS if name != "custom"]
-    low, high = _score_range(analysis)
+    presets = [name for name in wording.THRESHOLD_PRESETS if name != "custom"]
+    low, high = score_range(analysis)
     if not 0 <= low <= high <= 1:
         presets.remove("half")
     if not start.known.any():
@@ -61,9 +59,9 @@ def _curves(scorer: Scorer, scenario: Scenario) -> bytes:
         "band": [band.low, band.high],
         "trivialShare": TRIVIAL_SHARE,
         "stops": stops,
-        "presets": [{"key": name, **wording.PRESETS[name]._asdict()} for name in presets],
+        "presets": [{"key": name, **wording.THRESHOLD_PRESETS[name]._asdict()} for name in presets],
         "words": words._asdict() | wording.SENTENCES | {"caution": wording.PER_GROUP_CAUTION},
-        "charts": _charts(analysis) if _has_both_outcomes(analysis) else None,
+        "charts": _charts(analysis) if analysis.study.has_both_outcomes else None,
     }
     return json.dumps(everything, separators=(",", ":"), allow_nan=False).encode()
 
@@ -74,7 +72,7 @@ def position(analysis: Analysis) -> dict[str, Any]:
     penalties, results = sorted({*standard, analysis.penalty}), []
     for done, penalty in enumerate(penalties):
         if len(analysis.judged.rows) > _ROWS_THAT_TAKE_TIME:
-            report("Applying the thresholds", done / len(penalties))
+            progress("Applying the thresholds", done / len(penalties))
         results.append(_in_force(analysis, penalty))
     chance = gap_by_chance(analysis.result(), scenario.model.criterion, analysis.compared)
     return {
@@ -92,7 +90,6 @@ def _in_force(analysis: Analysis, penalty: float) -> dict[str, Any]:
     rule, result = analysis.rule(penalty), analysis.result(penalty)
     return {
         "penalty": penalty,
-        "shared": defined(analysis.shared_threshold(penalty)),
         "steps": [_steps(steps) for steps in rule],
         "mixed": [steps_in_words(steps) if len(steps) > 1 else "" for steps in rule],
         **_tallies(result),
@@ -114,44 +111,15 @@ def _tallies(result: Confusion) -> dict[str, Any]:
 
 def _stop(analysis: Analysis, penalty: float) -> dict[str, Any]:
     counts, fit = analysis.counts(penalty), analysis.scorer.fit(penalty)
-    even = _even_steps(*_score_range(analysis))
-    thresholds = np.union1d(even, _rounded_quantiles(counts))
+    thresholds, bin_edges = slider_stops(analysis, penalty)
     return {
         "penalty": penalty,
         "thresholds": thresholds.tolist(),
-        "bins": np.searchsorted(thresholds, even[::2]).tolist(),
+        "bins": bin_edges.tolist(),
         "auc": [defined(area) for area in counts.auc()],
         "remark": wording.fit_remark(fit.flat, fit.converged) if fit else "",
         **_tallies(counts.at(thresholds[:, None])),
     }
-
-
-def _score_range(analysis: Analysis) -> tuple[float, float]:
-    if analysis.cohort.score is None:
-        return 0.0, 1.0
-    ends = [*analysis.counts(0).extremes, *analysis.scorer.counts(0, TRAIN).extremes]
-    return (0.0, 1.0) if min(ends) >= 0 and 0.5 < max(ends) <= 1 else (min(ends), max(ends))
-
-
-def _even_steps(low: float, high: float) -> Floats:
-    """Round numbers from `low` to `high`, in an even number of steps that pair into bins."""
-    rough = (high - low or abs(high) or 1) / _EVEN_STEPS
-    unit = 10.0 ** math.floor(math.log10(rough))
-    step = next(unit * times for times in (1, 2, 5, 10) if unit * times >= rough * 0.999)
-    first, last = math.floor(low / step / 2), math.ceil(high / step / 2)
-    steps = np.arange(2 * first, 2 * max(last, first + 1) + 1) * step
-    return np.array([float(f"{value:.12g}") for value in steps])
-
-
-def _rounded_quantiles(counts: Counts) -> Floats:
-    """Stops where the applicants are, with no more digits than it takes to tell them apart."""
-    quantiles = counts.quantiles(_QUANTILES)
-    spacing = np.quantile(np.diff(quantiles), 0.25) if len(quantiles) > 1 else 1.0
-    return quantiles.round(max(math.ceil(-math.log10(spacing)), 0))
-
-
-def _has_both_outcomes(analysis: Analysis) -> bool:
-    return all(sample.sizes[:, :2].any(axis=0).all() for sample in analysis.study.samples())
 
 
 def _charts(analysis: Analysis) -> dict[str, Any]:
@@ -164,7 +132,7 @@ def _charts(analysis: Analysis) -> dict[str, Any]:
     ]
     figures = {
         "roc": roc_figure(
-            counts.at(counts.quantiles(_QUANTILES)[:, None]),
+            counts.at(counts.quantiles(QUANTILES)[:, None]),
             analysis.cohort.titles,
             np.ones_like(analysis.compared),
             "dash",

@@ -10,7 +10,6 @@ from starlette.requests import Request
 from starlette.responses import FileResponse
 from starlette.routing import Route
 
-from fairness_core.analysis import Analysis
 from fairness_core.data.unpacking import Scratch
 from fairness_core.scenario import Scenario
 from pages.common import live_panel, panel_data, sources, uploads
@@ -30,7 +29,7 @@ ROUTES = [Route(live_panel.PLOTLY_URL, _plotly_script)]
 @asynccontextmanager
 async def lifespan(_app: object) -> AsyncIterator[None]:
     default = Scenario()
-    panel_data.curves(Analysis(sources.table_for(default.source), default))
+    panel_data.curves(sources.analysis_for(default))
     # Streamlit collects garbage after every run. What exists by now need never be searched again.
     gc.collect()
     gc.freeze()

@@ -2,12 +2,13 @@
 
 from pathlib import Path
 
+from fairness_core.analysis import Analysis
 from fairness_core.cli.launch import handover
 from fairness_core.data.examples import open_builtin
 from fairness_core.data.reading import data_files, open_table
 from fairness_core.data.table import Table
 from fairness_core.errors import InputError, quoted
-from fairness_core.scenario import File, Reading, Simulation, Source
+from fairness_core.scenario import File, Reading, Scenario, Simulation, Source
 from fairness_core.work import Memo
 from pages.common import uploads
 
@@ -41,6 +42,10 @@ def _launch_table(name: str, reading: Reading) -> Table:
     path = launch_paths()[name]
     changed = path.stat().st_mtime_ns if path.exists() else None
     return _large_tables.get((name, reading, changed), lambda: open_table(path, reading))
+
+
+def analysis_for(scenario: Scenario) -> Analysis:
+    return Analysis(table_for(scenario.source), scenario)
 
 
 def table_for(source: Source) -> Table:

@@ -34,7 +34,7 @@ def scenario() -> Scenario:
 
 
 def analysis() -> Analysis:
-    return Analysis(sources.table_for(scenario().source), scenario())
+    return sources.analysis_for(scenario())
 
 
 def adopt(chosen: Scenario) -> None:

@@ -17,8 +17,9 @@ def say(text: str) -> None:
     st.html(f'<p class="fl-say">{escape(text)}</p>')
 
 
-def aside(text: str) -> None:
-    st.html(f'<p class="fl-aside">{escape(text)}</p>')
+def aside(*sentences: str) -> None:
+    """Small print. Empty sentences are skipped."""
+    st.html(f'<p class="fl-aside">{escape(" ".join(filter(None, sentences)))}</p>')
 
 
 def heading(text: str) -> None:

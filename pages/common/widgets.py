@@ -113,5 +113,5 @@ def data_notes(table: Table, cohort: Cohort) -> None:
     """What was left out, which every view states alike."""
     remarks = [table.layout.note if table.layout else "", *table.origin.notes]
     reasons = "; ".join(f"{reason}: {count:,}" for reason, count in cohort.excluded.items())
-    left_out = f" Left out: {reasons}." if reasons else ""
-    text.aside(f"{cohort.size:,} applicants in use.{left_out} {' '.join(remarks)}")
+    left_out = f"Left out: {reasons}." if reasons else ""
+    text.aside(f"{cohort.size:,} applicants in use.", left_out, *remarks)

@@ -4,7 +4,6 @@ from functools import partial
 
 import streamlit as st
 
-from fairness_core.analysis import Analysis
 from fairness_core.errors import InputError, quoted
 from fairness_core.review import Review
 from fairness_core.scenario import File, Scenario
@@ -15,7 +14,7 @@ _WAITING, _OPENED = "review waiting for its data", "reviews opened"
 
 def _try_to_open(review: Review) -> None:
     def opened() -> Scenario:
-        Analysis(sources.table_for(review.scenario.source), review.scenario)
+        sources.analysis_for(review.scenario)
         own = reviews.current().pins
         names = {pin.name for pin in review.pins}
         reviews.replace(review)

@@ -38,9 +38,8 @@ def choose() -> None:
         tabs = {"Files given at launch": _launched, **tabs}
         if isinstance(current, File) and current.name in launched:
             opened = "Files given at launch"
-    if (
-        current == Simulation()
-    ):  # whoever comes here from the default has a file, more likely than not
+    # Whoever comes here from the default has a file, more likely than not.
+    if current == Simulation():
         opened = "Upload"
     first = st.session_state.setdefault("first source tab", opened)
     for tab, draw in zip(st.tabs(list(tabs), default=first), tabs.values(), strict=True):

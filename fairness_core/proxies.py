@@ -9,7 +9,7 @@ from fairness_core.data.columns import Categories, Feature
 from fairness_core.data.samples import Sample
 from fairness_core.mitigate.boosting import Trees
 from fairness_core.study import Study
-from fairness_core.work import in_parallel, remembered, report
+from fairness_core.work import in_parallel, progress, remembered
 
 SAMPLED_ROWS = 15_000  # of each group, for the boosted trees
 _MOST_BINS = 32
@@ -22,8 +22,8 @@ def feature_strengths(study: Study) -> pd.DataFrame:
     A number is cut into bins, so that a proxy need not be monotonic. With several groups, the AUCs
     of each against the reference are averaged by size.
     """
-    report("Measuring each feature as a proxy", 0.3)
-    cohort, samples, others = study.cohort, study.samples(), _others(study)
+    progress("Measuring each feature as a proxy", 0.3)
+    cohort, samples, others = study.cohort, study.samples(), _compared_others(study)
     cells = len(cohort.groups) * OUTCOMES
 
     def strengths(feature: Feature) -> tuple[str, float, float]:
@@ -55,8 +55,8 @@ def feature_strengths(study: Study) -> pd.DataFrame:
 def joint_strengths(study: Study) -> pd.DataFrame:
     """For each other group, how well trees on all the features tell it from the reference."""
     cohort, features, rng, rows = study.cohort, study.features(), np.random.default_rng(0), []
-    for done, group in enumerate(others := _others(study)):
-        report("Predicting the group from the features", done / len(others))
+    for done, group in enumerate(others := _compared_others(study)):
+        progress("Predicting the group from the features", done / len(others))
         (train, train_weight), (test, test_weight) = (
             _some_of(sample, (cohort.reference, group), rng) for sample in study.samples()
         )
@@ -76,8 +76,8 @@ def is_sampled(study: Study) -> bool:
     return bool(np.diff(study.samples()[0].bounds[::OUTCOMES]).max() > SAMPLED_ROWS)
 
 
-def _others(study: Study) -> list[int]:
-    return [at for at in np.flatnonzero(study.compared).tolist() if at != study.cohort.reference]
+def _compared_others(study: Study) -> list[int]:
+    return [group for group in study.cohort.others if study.compared[group]]
 
 
 def _some_of(

@@ -16,12 +16,12 @@ from fairness_core.data.columns import Categories, Feature
 from fairness_core.data.samples import Sample
 from fairness_core.errors import InputError, quoted
 from fairness_core.measure.confusion import Confusion
-from fairness_core.measure.disparity import findings
+from fairness_core.measure.disparity import screen_groups
 from fairness_core.measure.intervals import Z
 from fairness_core.mitigate.features import Encoding
 from fairness_core.mitigate.objective import Objective
 from fairness_core.mitigate.solver import Solver
-from fairness_core.work import report
+from fairness_core.work import progress
 
 MISSING = "(missing)"
 _LARGEST_ERROR = 20  # of a log odds ratio; past it the estimate is running off to infinity
@@ -55,7 +55,7 @@ def segment_table(audit: Audit, segments: Categories) -> pd.DataFrame:
             "rate": quotient(approved, total),
             "small": ~large,
             "di": result.disparate_impact(cohort.reference),
-            "finding": findings(result, cohort.reference, large, audit.screening),
+            "finding": screen_groups(result, cohort.reference, large, audit.screening),
         }
         frames.append(pd.DataFrame(columns))
     return pd.concat(frames, ignore_index=True)
@@ -68,7 +68,7 @@ def mantel_haenszel(audit: Audit, segments: Categories) -> pd.DataFrame:
     _, approved, total = _by_segment(audit, segments)
     cohort, rows = audit.cohort, []
     pooled = audit.result().disparate_impact(cohort.reference)
-    for group in _others(cohort):
+    for group in cohort.others:
         pair = [group, cohort.reference]
         tables = np.stack([approved[:, pair], (total - approved)[:, pair]]).transpose(2, 0, 1)
         tables = tables[..., total[:, pair].all(axis=1)]
@@ -94,9 +94,9 @@ def odds_ratios(audit: Audit, controls: Sequence[Feature]) -> pd.DataFrame:
     cohort = audit.cohort
     if not np.isin(audit.approved, (0, 1)).all():
         raise InputError("A randomized rule has no fixed decisions to explain. Choose a fixed one.")
-    report("Controlling for the factors", 0.3)
+    progress("Controlling for the factors", 0.3)
     decided = replace(cohort, outcome=audit.approved.astype(np.int8))
-    frame = pd.DataFrame({"group": [cohort.titles[group] for group in _others(cohort)]})
+    frame = pd.DataFrame({"group": [cohort.titles[group] for group in cohort.others]})
     for name, features in ("before", []), ("after", controls):
         estimates, errors = _log_odds_ratios(decided, features)
         frame[name] = np.exp(estimates)
@@ -120,12 +120,12 @@ def _log_odds_ratios(cohort: Cohort, controls: Sequence[Feature]) -> tuple[Float
     coefficients = Solver(objective).unpenalized.coefficients
     information = objective.curvature(coefficients) * objective.applicants
     by_group = encoding.level_terms(0, len(cohort.groups))
-    contrasts = by_group[_others(cohort)] - by_group[cohort.reference]
+    contrasts = by_group[cohort.others] - by_group[cohort.reference]
     # Where a control gives the group away the matrix is singular, and the error comes out huge.
     covariance = np.linalg.inv(information + 1e-6 * np.eye(len(information)))
     errors = np.sqrt(np.einsum("gi,ij,gj->g", contrasts, covariance, contrasts))
     usable = (
-        (errors > 0) & (errors < _LARGEST_ERROR) & (sample.sizes.sum(axis=1)[_others(cohort)] > 0)
+        (errors > 0) & (errors < _LARGEST_ERROR) & (sample.sizes.sum(axis=1)[cohort.others] > 0)
     )
     return np.where(usable, contrasts @ coefficients, np.nan), np.where(usable, errors, np.nan)
 
@@ -147,7 +147,3 @@ def mean_differences(cohort: Cohort, values: Floats) -> pd.DataFrame:
     error[reference] = np.nan
     columns = {"group": cohort.titles, "n": n, "mean": means + center, "smd": smd}
     return pd.DataFrame(columns | {"smd_low": smd - Z * error, "smd_high": smd + Z * error})
-
-
-def _others(cohort: Cohort) -> list[int]:
-    return [group for group in range(len(cohort.groups)) if group != cohort.reference]

@@ -1,4 +1,4 @@
-"""Which columns make fair features, and why the others are left out by default."""
+"""Which columns make usable features, and why the others are left out by default."""
 
 from dataclasses import dataclass
 
@@ -15,7 +15,7 @@ from fairness_core.data.reading import FILE_COLUMN
 from fairness_core.data.table import Table
 from fairness_core.errors import InputError, quoted
 from fairness_core.scenario import Roles
-from fairness_core.work import in_parallel, report
+from fairness_core.work import in_parallel, progress
 
 MOST_LEVELS = 60
 LEAK = "gives the outcome away"
@@ -31,13 +31,14 @@ class Verdict:
     reason: str = ""  # why it is left out, or what to watch for in one that is kept
 
 
-def screen_columns(table: Table, roles: Roles, cohort: Cohort) -> list[Verdict]:
+def judge_columns(table: Table, roles: Roles, cohort: Cohort) -> list[Verdict]:
     """A verdict on every column that has no other role. Those ruled out by name are never read."""
-    names = [name for name in table.names if name not in _role_columns(table, roles)]
+    reserved = set(map(table.resolve, roles.reserved))
+    names = [name for name in table.names if name not in reserved]
     by_name = {name: _reason_from_first_rows(table, roles, name) for name in names}
     remaining = [name for name in names if not by_name[name]]
     table.load(remaining)
-    report("Checking the columns for leaks", 0.5)
+    progress("Checking the columns for leaks", 0.5)
 
     def judge(name: str) -> Verdict:
         if reason := by_name[name]:
@@ -66,11 +67,6 @@ def load_features(table: Table, roles: Roles, cohort: Cohort, names: list[str]) 
             )
         features.append(feature)
     return features
-
-
-def _role_columns(table: Table, roles: Roles) -> set[str]:
-    # A loan's amount, or a column that is filtered on, can still be a feature.
-    return set(map(table.resolve, roles.but(amount=None, filters=()).columns))
 
 
 def _reason_from_first_rows(table: Table, roles: Roles, name: str) -> str:

@@ -1,0 +1,106 @@
+"""What each party would choose, among all that is possible."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from fairness_core.charts import theme
+from fairness_core.stakeholders import Stakeholders
+
+_CHOICE_STYLES = {
+    "Lender, with no rule": ("#D55E00", "star-open"),
+    "Lender": ("#D55E00", "star"),
+    "Regulator": ("#8C8C8C", "hexagon"),
+    "Utilitarian": ("#009E73", "circle-open"),
+    "Rawlsian": ("#CC79A7", "square-open"),
+    "Nash bargaining": ("#8A6FD1", "diamond-open"),
+}
+_PARETO = "#8A6FD1"
+
+
+def _choice_markers(game: Stakeholders, x: str, y: str, legend: bool) -> list[dict[str, Any]]:
+    titles, traces = game.analysis.cohort.titles, []
+    styles = {f"Best for {titles[at]}": (theme.color(at), theme.symbol(at)) for at in game.players}
+    for row in game.table().to_dict("records"):
+        color, symbol = (styles | _CHOICE_STYLES)[row["name"]]
+        # Choices often coincide, so the hollow markers are large enough to ring the solid ones.
+        is_hollow = symbol.endswith("-open")
+        size = {"size": 20, "line": {"width": 2}} if is_hollow else {"size": 12}
+        marker, name = {"color": color, "symbol": symbol, **size}, theme.label(row["name"], 26)
+        point = {"x": [row[x]], "y": [row[y]], "hovertext": [name], "hoverinfo": "text"}
+        traces.append(
+            {"mode": "markers", "name": name, "marker": marker, "showlegend": legend, **point}
+        )
+    return traces
+
+
+def _area(x: Any, y: Any, name: str, fill: str) -> dict[str, Any]:
+    outline = {"mode": "lines", "line": {"width": 0}, "hoverinfo": "skip"}
+    return {
+        "x": list(x),
+        "y": list(y),
+        "name": name,
+        "fill": "toself",
+        "fillcolor": fill,
+        **outline,
+    }
+
+
+def _around(values: pd.Series, margin: float) -> list[float]:
+    pad = margin * (np.ptp(values) or abs(values.max()) or 1)
+    return [values.min() - pad, values.max() + pad]
+
+
+def payoffs_figure(game: Stakeholders) -> go.Figure:
+    """Profit against the applicants' total value, close up around the choices."""
+    free, ruled = game.outline(False), game.outline(True)
+    edge = free[free["efficient"]]
+    traces = [
+        _area(free["welfare"], free["profit"], "Possible", theme.GRID),
+        _area(
+            ruled["welfare"], ruled["profit"], "Allowed by the rule", theme.faded("#009E73", 0.2)
+        ),
+        theme.line(
+            edge["welfare"].tolist(),
+            edge["profit"].tolist(),
+            _PARETO,
+            "solid",
+            name="Pareto set",
+            showlegend=True,
+        ),
+        *_choice_markers(game, "welfare", "profit", legend=True),
+    ]
+    return theme.figure(
+        traces,
+        x=theme.axis("Value to all applicants", range=_around(game.table()["welfare"], 0.25)),
+        y=theme.axis("Lender's profit", range=_around(game.table()["profit"], 0.25)),
+        legend=theme.LEGEND_BESIDE,
+        height=420,
+    )
+
+
+def allowed_rates_figure(game: Stakeholders, group: int) -> go.Figure:
+    """The reference's and one other group's approval rates: which are allowed, and efficient."""
+    stakes, cohort = game.stakes, game.analysis.cohort
+    gap = stakes.max_gap
+    allowed = {
+        "min-di": ([0, 1, 1, 0], [0, stakes.min_di, 1, 1]),
+        "max-gap": ([0, gap, 1, 1, 1 - gap, 0], [0, 0, 1 - gap, 1, 1, gap]),
+    }[stakes.rule]
+    x, y = np.meshgrid(game.pareto_rates(cohort.reference), game.pareto_rates(group))
+    dots = {"mode": "markers", "marker": {"color": _PARETO, "size": 3, "opacity": 0.45}}
+    traces = [
+        _area(*allowed, "Allowed by the rule", theme.faded("#009E73", 0.2)),
+        theme.line([0, 1], [0, 1]),
+        {"x": x.ravel().tolist(), "y": y.ravel().tolist(), "hoverinfo": "skip", **dots},
+        *_choice_markers(game, f"rate {cohort.reference}", f"rate {group}", legend=False),
+    ]
+    axes = [
+        theme.axis(
+            theme.label(f"Approved: {cohort.titles[at]}", 50), range=[-0.02, 1.02], tickformat=".0%"
+        )
+        for at in (cohort.reference, group)
+    ]
+    return theme.figure(traces, x=axes[0], y=axes[1], showlegend=False, height=420)
