@@ -12,10 +12,10 @@ from fairness_core import (
     Review,
     counterfactuals,
     individuals,
+    like_for_like,
     overview,
     proxies,
     scorecard,
-    within_segments,
 )
 from fairness_core.data.groups import segments
 from fairness_core.report.exports import EXPORTS

@@ -159,7 +159,8 @@ class Column:
         if strays:
             notes.append(
                 f"Column {quoted(self.name)} has text in place of a number in "
-                f"{strays.total():,} of its rows ({listed(sorted(strays), 3)}); it counts as missing."
+                f"{strays.total():,} of its rows ({listed(sorted(strays), 3)}); "
+                "it counts as missing."
             )
         book = self.conventions.codebook
         found = {book.label_of.get(cells.label_key(text or "")) for text in self.texts[:1000]}
