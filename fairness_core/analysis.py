@@ -8,14 +8,22 @@ import pandas as pd
 
 from fairness_core.arrays import Bools, defined
 from fairness_core.auditing import Audit, audit_cohort
-from fairness_core.data.examples import starts_at_half
 from fairness_core.data.samples import Sample
 from fairness_core.data.table import Table
 from fairness_core.measure.confusion import ACCURACY, Confusion
 from fairness_core.measure.counts import Counts, Rule, approval_chances, fixed_rule
 from fairness_core.measure.disparity import group_table
 from fairness_core.mitigate.rules import RuleSearch
-from fairness_core.scenario import Criterion, GroupRule, Policy, Scenario, Screening, Step
+from fairness_core.scenario import (
+    Criterion,
+    Example,
+    GroupRule,
+    Policy,
+    Scenario,
+    Screening,
+    Simulation,
+    Step,
+)
 from fairness_core.scorers import Scorer
 from fairness_core.study import TEST, TRAIN, Study
 from fairness_core.work import progress, remembered
@@ -62,10 +70,15 @@ class Analysis:
         """The scores of the rows that results are judged on."""
         return self.scorer.counts(penalty, self._judged_part)
 
+    @property
+    def starts_at_half(self) -> bool:
+        """Whether the shared threshold starts at 0.5, and not at the share of favorable rows."""
+        source = self.scenario.source
+        is_made_up = isinstance(source, Simulation) or source == Example(name="textbook")
+        return is_made_up and self.cohort.score is None
+
     def starting_threshold(self, penalty: float) -> float:
-        if starts_at_half(self.scenario.source) and self.cohort.score is None:
-            return 0.5
-        return self.scorer.share_threshold(penalty)
+        return 0.5 if self.starts_at_half else self.scorer.share_threshold(penalty)
 
     def shared_threshold(self, penalty: float) -> float:
         policy = self.scenario.policy
@@ -127,12 +140,17 @@ class Analysis:
     def audit_of_outcomes(self) -> Audit:
         """The recorded outcomes, on every row that has one."""
         roles = self.scenario.roles.but(decision=None, score=None)
-        return _audit_on_record(self.but(roles=roles).study, self.scenario.screening)
+        return _audit_of_cohort(self.but(roles=roles).study, self.scenario.screening)
+
+    def audit_on_record(self) -> Audit:
+        """What the file itself shows: its decisions or scores, or else its outcomes."""
+        has_decisions = self.cohort.score is not None
+        return self.audit_of_decisions() if has_decisions else self.audit_of_outcomes()
 
     def audit_of_decisions(self) -> Audit:
         """The decisions in force: a column's on every row, and a model's on the judged rows."""
         if self.scenario.roles.decision:
-            return _audit_on_record(self.study, self.scenario.screening)
+            return _audit_of_cohort(self.study, self.scenario.screening)
         rows = None if self.scenario.roles.score else self.judged
         return _audit_under(self.scorer, self.penalty, self.rule(), rows, self.scenario.screening)
 
@@ -204,7 +222,7 @@ def _preset_rule(scorer: Scorer, penalty: float, policy: Policy, shared: float) 
 
 
 @remembered(size=2)
-def _audit_on_record(study: Study, screening: Screening) -> Audit:
+def _audit_of_cohort(study: Study, screening: Screening) -> Audit:
     return audit_cohort(study.cohort, screening)
 
 

@@ -31,6 +31,10 @@ class Audit:
         return Confusion.of_decisions(self.cohort, self.approved)
 
     @property
+    def rate_name(self) -> str:
+        return "approval rate" if self.of_decisions else "rate of favorable outcomes"
+
+    @property
     def compared(self) -> Bools:
         if self.large_in_training is not None:
             return self.large_in_training

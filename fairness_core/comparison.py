@@ -32,8 +32,8 @@ METHODS = {
     "reweighing": Method("Reweighing", "in training"),
     "penalty": Method("Penalty", "in training"),
     "thresholds": Method("Thresholds by group", "in the decision"),
-    "shared": Method("One threshold", "to choose it"),
-    "dropping": Method("Drop proxies", "to find them"),
+    "shared": Method("One threshold", "to pick the threshold"),
+    "dropping": Method("Drop proxies", "to pick the features"),
 }
 
 
@@ -77,6 +77,18 @@ class Comparison:
                 chosen.append(options[np.lexsort([-worth, excess.fillna(0)])[0]])
         return chosen
 
+    def noise_warning(self) -> str:
+        """Empty unless the judged rows are too few to show whether there is a gap to close."""
+        criterion, compared = self.base.scenario.model.criterion, self.base.compared
+        result, target = self.baseline.judged, self.base.scenario.target.max_gap
+        chance = intervals.gap_by_chance(result, criterion, compared)
+        if not chance >= max(float(result.gap(criterion, compared)), target):
+            return ""
+        return (
+            f"With only {result.size.sum():,.0f} applicants to judge on, the gap with no fix is "
+            "within what chance could give, and a fix can seem to widen it by luck."
+        )
+
     def describe(self, options: Sequence[Option]) -> pd.DataFrame:
         scenario, compared = self.base.scenario, self.base.compared
         criterion = scenario.model.criterion
@@ -86,8 +98,11 @@ class Comparison:
             method=[METHODS[one.method].name for one in options],
             uses_attribute=[METHODS[one.method].uses_attribute for one in options],
             setting=[one.setting for one in options],
-            out_of_reach=trained.gap(criterion, compared) > scenario.target.max_gap + _ROUNDING,
+            train_gap=trained.gap(criterion, compared),
         )
+        frame["out_of_reach"] = frame["train_gap"] > scenario.target.max_gap + _ROUNDING
+        missed = frame["gap"] > scenario.target.max_gap + _ROUNDING
+        frame["missed_target"] = missed & ~frame["out_of_reach"]
         frame["gap_low"], frame["gap_high"] = intervals.gap_intervals(judged, criterion, compared)
         frame["accuracy_low"], frame["accuracy_high"] = intervals.accuracy_intervals(judged)
         return frame
@@ -107,6 +122,7 @@ def outcomes_against(analysis: Analysis, results: Confusion, baseline: Confusion
 
     narrowed = frame["gap"] < baseline.gap(analysis.scenario.model.criterion, compared) - _ROUNDING
     return frame.assign(
+        furthest=["" if group is None else analysis.cohort.titles[group] for group in worst],
         di=of_worst(results.disparate_impact(reference)),
         spd=of_worst(results.parity_difference(reference)),
         approval_gap=results.gap("demographic-parity", compared),
@@ -115,6 +131,10 @@ def outcomes_against(analysis: Analysis, results: Confusion, baseline: Confusion
         levels_down=narrowed & (change[:, compared] <= 0).all(axis=1),
         **{f"change {at}": column for at, column in enumerate(change.T)},
     )
+
+
+def gap_allowed(gap: float) -> str:
+    return f"training gap up to {100 * gap:.4g} points"
 
 
 def _option(method: str, setting: str, analysis: Analysis) -> Option:
@@ -164,7 +184,7 @@ def _searches(study: Study, scenario: Scenario) -> list[Option]:
         base.threshold_frontier(gaps, target.for_profit) for gaps in (None, [target.max_gap])
     ).sort_values("max_gap")
     own = {
-        f"training gap up to {gap:.3g}": (rule, base.policy_for(rule))
+        gap_allowed(gap): (rule, base.policy_for(rule))
         for gap, rule in zip(frontier["max_gap"], frontier["rule"], strict=True)
     }
     groups = len(base.cohort.groups)

@@ -83,7 +83,7 @@ def mantel_haenszel(audit: Audit, segments: Categories) -> pd.DataFrame:
         numbers[~np.isfinite(numbers)] = np.nan
         rows.append((cohort.titles[group], pooled[group], *numbers))
     names = ["group", "di_pooled", "di_within", "odds", "odds_low", "odds_high", "p_value"]
-    return pd.DataFrame(rows, columns=names)
+    return pd.DataFrame(rows, columns=names).assign(small=~audit.compared[cohort.others])
 
 
 def odds_ratios(audit: Audit, controls: Sequence[Feature]) -> pd.DataFrame:
@@ -102,7 +102,7 @@ def odds_ratios(audit: Audit, controls: Sequence[Feature]) -> pd.DataFrame:
         frame[name] = np.exp(estimates)
         frame[f"{name}_low"] = np.exp(estimates - Z * errors)
         frame[f"{name}_high"] = np.exp(estimates + Z * errors)
-    return frame
+    return frame.assign(small=~audit.compared[cohort.others])
 
 
 def _log_odds_ratios(cohort: Cohort, controls: Sequence[Feature]) -> tuple[Floats, Floats]:
@@ -130,9 +130,9 @@ def _log_odds_ratios(cohort: Cohort, controls: Sequence[Feature]) -> tuple[Float
     return np.where(usable, contrasts @ coefficients, np.nan), np.where(usable, errors, np.nan)
 
 
-def mean_differences(cohort: Cohort, values: Floats) -> pd.DataFrame:
+def mean_differences(audit: Audit, values: Floats) -> pd.DataFrame:
     """Each group's mean, and its difference from the reference's in pooled standard deviations."""
-    known = ~np.isnan(values)
+    cohort, known = audit.cohort, ~np.isnan(values)
     center = values[known].mean() if known.any() else 0.0
     centered, blank = np.where(known, values - center, 0), known.astype(np.int8) - 1
     n, total, squares = (
@@ -146,4 +146,5 @@ def mean_differences(cohort: Cohort, values: Floats) -> pd.DataFrame:
     error = np.sqrt(quotient(both, n * n[reference]) + quotient(smd**2, 2 * both))
     error[reference] = np.nan
     columns = {"group": cohort.titles, "n": n, "mean": means + center, "smd": smd}
+    columns["small"] = n < audit.screening.min_group_size
     return pd.DataFrame(columns | {"smd_low": smd - Z * error, "smd_high": smd + Z * error})

@@ -7,8 +7,8 @@ import pandas as pd
 
 from fairness_core.analysis import Analysis
 from fairness_core.arrays import quotient
+from fairness_core.audit_choices import chosen_attributes, chosen_outcomes
 from fairness_core.auditing import Audit, audit_cohort
-from fairness_core.data import guessing, vocabulary
 from fairness_core.data.cohort import FAVORABLE, OUTCOMES, UNKNOWN, Cohort, build_cohort
 from fairness_core.data.columns import Categories, Feature
 from fairness_core.data.table import Table
@@ -18,7 +18,6 @@ from fairness_core.scenario import Attribute, Outcome, Roles, Screening
 from fairness_core.study import Study
 from fairness_core.work import remembered
 
-_SUGGESTED_ATTRIBUTES = 4
 _MOST_CATEGORIES = 20
 
 
@@ -37,49 +36,16 @@ class Pair:
         return f"{self.outcome.column} by {self.attribute.name}"
 
 
-def chosen_attributes(analysis: Analysis) -> list[Attribute]:
-    """The attribute in force, then the user's choice or one column for each protected class."""
-    own, others = analysis.scenario.roles.protected, analysis.scenario.audit.attributes
-    if others is None:
-        by_class = {_class_of(analysis.table, own): own}
-        for attribute in guessing.protected_attributes(analysis.table):
-            by_class.setdefault(_class_of(analysis.table, attribute), attribute)
-        others = tuple(by_class.values())[:_SUGGESTED_ATTRIBUTES]
-    others = tuple(one for one in others if all(map(analysis.table.find, one.columns)))
-    return [own, *(one for one in others if one.columns != own.columns)]
-
-
-def chosen_outcomes(analysis: Analysis) -> list[Outcome]:
-    """The outcome and decision in force, then the user's choice or the layout's."""
-    roles, others = analysis.scenario.roles, analysis.scenario.audit.outcomes
-    own = [roles.outcome] if roles.outcome else []
-    if roles.decision:
-        own.append(roles.decision.as_outcome)
-    if others is None:
-        known = guessing.layout_outcomes(analysis.table)
-        others = tuple(one for one in known if not one.column.endswith("_name"))
-    others = tuple(one for one in others if analysis.table.find(one.column))
-    return [*own, *(one for one in others if one.column not in {each.column for each in own})]
-
-
-def _class_of(table: Table, attribute: Attribute) -> vocabulary.ProtectedClass | None:
-    name = table.resolve(attribute.columns[0])
-    return vocabulary.protected_class(name, guessing.first_values(table, name))
-
-
-def laws_covering(table: Table, attribute: Attribute) -> list[str]:
-    """A sentence for each protected class that the attribute's columns are recognized as."""
-    parts = [Attribute(columns=[name]) for name in attribute.columns]
-    kinds = dict.fromkeys(filter(None, (_class_of(table, part) for part in parts)))
-    return [
-        f"In US lending, {kind.name} is covered by {' and '.join(kind.laws)}." for kind in kinds
-    ]
-
-
 def pairs(analysis: Analysis) -> list[Pair]:
     scenario = analysis.scenario
     attributes, outcomes = tuple(chosen_attributes(analysis)), tuple(chosen_outcomes(analysis))
     return audit_pairs(analysis.table, scenario.roles, attributes, outcomes, scenario.screening)
+
+
+def frequencies(analysis: Analysis) -> pd.DataFrame:
+    """The groups in force, by the outcome's own categories."""
+    analysis.audit_of_outcomes()  # refuses, with the reason, where there would be no table
+    return pairs(analysis)[0].frequencies
 
 
 @remembered(size=8)

@@ -1,5 +1,7 @@
 """How well the features give the group away, judged on held-out rows."""
 
+from statistics import NormalDist
+
 import numpy as np
 import pandas as pd
 
@@ -60,16 +62,22 @@ def joint_strengths(study: Study) -> pd.DataFrame:
         (train, train_weight), (test, test_weight) = (
             _some_of(sample, (cohort.reference, group), rng) for sample in study.samples()
         )
-        area = np.nan
+        area = by_chance = np.nan
         if len(np.unique(cohort.group[test])) == 2:
             trees = Trees(features, train, cohort.group[train] == group, train_weight)
             _, ranks = np.unique(trees.margins(features, test), return_inverse=True)
             is_group = cohort.group[test] == group
-            area = _auc(
-                np.bincount(2 * ranks + is_group, test_weight, 2 * ranks.max() + 2).reshape(-1, 2)
-            )
-        rows.append((cohort.titles[group], area))
-    return pd.DataFrame(rows, columns=["group", "auc"])
+            tally = np.bincount(2 * ranks + is_group, test_weight, 2 * ranks.max() + 2)
+            area = _auc(tally.reshape(-1, 2))
+            by_chance = _auc_by_chance(tally[::2].sum(), tally[1::2].sum(), len(others))
+        rows.append((cohort.titles[group], area, by_chance))
+    return pd.DataFrame(rows, columns=["group", "auc", "by_chance"])
+
+
+def _auc_by_chance(first: float, second: float, tests: int) -> float:
+    """What no random ranking exceeds in any of the tests, 19 times in 20 (Mann and Whitney)."""
+    error = np.sqrt((first + second + 1) / (12 * first * second))
+    return min(0.5 + NormalDist().inv_cdf(1 - 0.05 / tests) * error, 1.0)
 
 
 def is_sampled(study: Study) -> bool:

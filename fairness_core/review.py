@@ -10,6 +10,8 @@ from fairness_core.errors import InputError, quoted
 from fairness_core.scenario import File, Scenario, Source, checked_version
 from fairness_core.settings import Settings
 
+BASELINE, IN_FORCE = "Baseline", "In force"  # options that need no pin
+
 Name = Annotated[str, Field(min_length=1, max_length=80)]
 Note = Annotated[str, Field(max_length=2_000)]
 
@@ -45,12 +47,12 @@ class Review(Settings):
     title: Annotated[str, Field(max_length=200)] = "Fair lending review"
     scenario: Scenario = Scenario()
     pins: Annotated[tuple[Pin, ...], Field(max_length=limits.PINS)] = ()
-    recommended: str | None = None  # a pin's name
+    recommended: str | None = None  # a pin's name, or BASELINE
     reason: Note = ""
     first_made_on: File | None = None  # set once the review has been carried over to other data
 
     def pinned(self, pin: Pin) -> Self:
-        if pin.name in {one.name for one in self.pins}:
+        if pin.name in {BASELINE, IN_FORCE, *(one.name for one in self.pins)}:
             raise InputError(
                 f"An option is already called {quoted(pin.name)}. Choose another name."
             )

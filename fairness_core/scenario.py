@@ -111,9 +111,13 @@ class Outcome(Settings):
     @property
     def meaning(self) -> str:
         """The favorable outcome in a few words, such as "ltv at most 80"."""
-        bounds = [("at least", self.at_least), ("at most", self.at_most)]
-        rule = " and ".join(f"{words} {bound:g}" for words, bound in bounds if bound is not None)
-        return f"{self.column} {rule or '= ' + ' or '.join(self.favorable)}"
+        return _condition(self.column, self.favorable, self.at_least, self.at_most)
+
+
+def _condition(column: str, values: tuple[str, ...], low: float | None, high: float | None) -> str:
+    bounds = [("at least", low), ("at most", high)]
+    ends = " and ".join(f"{words} {bound:.12g}" for words, bound in bounds if bound is not None)
+    return f"{column} = {' or '.join(values)}" if values else ends and f"{column} {ends}"
 
 
 class Decision(Settings):
@@ -137,6 +141,11 @@ class Filter(Settings):
     values: tuple[str, ...] = ()
     low: float | None = None
     high: float | None = None
+
+    @property
+    def meaning(self) -> str:
+        """Empty while the filter keeps every row."""
+        return _condition(self.column, self.values, self.low, self.high)
 
 
 class Roles(Settings):
@@ -163,6 +172,11 @@ class Roles(Settings):
         """A column that has just been given a role does not stay on as a chosen feature."""
         features = self.features and [name for name in self.features if name not in self.reserved]
         return self.but(features=features)
+
+    @property
+    def scope(self) -> str:
+        """The filters in words."""
+        return "; ".join(one.meaning for one in self.filters if one.meaning)
 
     @property
     def reserved(self) -> tuple[str, ...]:

@@ -18,7 +18,8 @@ from fairness_core.scorers import Scorer
 from fairness_core.study import TRAIN
 from fairness_core.work import progress, remembered
 
-UNRULED, RULED = "Lender, with no rule", "Lender"
+UNRULED, RULED, REGULATOR = "Lender, with no rule", "Lender", "Regulator"
+_FREE = (UNRULED, REGULATOR)  # of the rule
 _MENU_STEPS, _MENU_BUDGET = 100, 600  # more groups get coarser menus
 
 
@@ -88,32 +89,32 @@ class Stakeholders:
     @remembered()
     def choices(self) -> list[Choice]:
         game, allowed, titles = self.game, self.allowed, self.analysis.cohort.titles
-        even = "that lets the lender break even"
+        even = "within the rule and at no loss to the lender"
         found = [
             (UNRULED, "The most profit.", game.lender(game.unruled())),
             (RULED, "The most profit that the rule allows.", game.lender(allowed)),
             *(
                 (
                     f"Best for {titles[group]}",
-                    f"The most value to that group {even}.",
+                    f"The most value to that group, {even}.",
                     game.favorite(allowed, at),
                 )
                 for at, group in enumerate(self.players)
             ),
             (
-                "Regulator",
-                "The most profit with approval rates within 1 point of each other.",
+                REGULATOR,
+                "The most profit with an approval gap of at most 1 point in training.",
                 game.lender(game.within_gap(PRESET_GAP)),
             ),
             (
                 "Utilitarian",
-                "The largest total of profit and applicants' value.",
+                "The largest total of profit and applicants' value, within the rule.",
                 game.utilitarian(allowed),
             ),
-            ("Rawlsian", f"The most for the worst-off group {even}.", game.rawlsian(allowed)),
+            ("Rawlsian", f"The most for the worst-off group, {even}.", game.rawlsian(allowed)),
             (
                 "Nash bargaining",
-                "The largest product of every party's gain over no lending at all.",
+                "The largest product of every party's gain over no lending, within the rule.",
                 game.nash(allowed),
             ),
         ]
@@ -133,12 +134,19 @@ class Stakeholders:
             meaning=[choice.meaning for choice in choices],
             loans=results.approvals.sum(axis=1),
             welfare=self._welfare(results),
+            missed_rule=~self._meets_rule(results) & [one.name not in _FREE for one in choices],
             **{
                 f"{kind} {at}": values[:, at]
                 for kind, values in by_group.items()
                 for at in self.players
             },
         )
+
+    def _meets_rule(self, results: Confusion) -> Bools:
+        if self.stakes.rule == "max-gap":
+            return np.ptp(results.rate[:, self.players], axis=1) <= self.stakes.max_gap + 1e-9
+        impacts = results.disparate_impact(self.analysis.cohort.reference)[:, self.players]
+        return np.min(impacts, axis=1) >= self.stakes.min_di - 1e-9
 
     def _welfare(self, results: Confusion) -> Floats:
         return np.nansum(utilities(results, self.stakes) * results.known, axis=-1)

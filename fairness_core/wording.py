@@ -17,20 +17,46 @@ class Term(NamedTuple):
 
 
 CRITERIA: dict[Criterion, Term] = {
-    "demographic-parity": Term("Demographic parity", "approval gap"),
-    "equal-opportunity": Term("Equal opportunity", "TPR gap"),
-    "equalized-odds": Term("Equalized odds", "larger of the TPR and FPR gaps"),
+    "demographic-parity": Term("Approval gap (demographic parity)", "approval gap"),
+    "equal-opportunity": Term("TPR gap (equal opportunity)", "TPR gap"),
+    "equalized-odds": Term("TPR and FPR gaps (equalized odds)", "larger of the TPR and FPR gaps"),
 }
 
 THRESHOLD_PRESETS: dict[Preset, Term] = {
-    "start": Term("Starting threshold", "One threshold for everyone."),
+    "start": Term(
+        "Starting threshold",
+        "Each applicant has a score, and one threshold decides who is approved.",
+    ),
     "half": Term("0.5", "Approve whoever is more likely than not to have the favorable outcome."),
     "accurate": Term("Most accurate", "Each group's most accurate threshold, whatever the gap."),
-    "equal-rates": Term("Equal approval rates", "Every group is approved at the overall rate."),
+    "equal-rates": Term(
+        "Equal approval rates", "Every group gets the overall approval rate on the training rows."
+    ),
     "equal-opportunity": Term(
-        "Equal opportunity", "The most accurate thresholds with a TPR gap of at most 1 point."
+        "Equal opportunity",
+        "The most accurate with a TPR gap of at most 1 point on the training rows.",
     ),
     "custom": Term("Custom", "Thresholds that you set."),
+}
+
+
+GLOSSARY = {
+    "Score and threshold": "A score ranks applicants; a model's is the chance of the favorable "
+    "outcome. Whoever reaches the threshold is approved.",
+    "Fairness penalty (lambda)": "How much the model is made to care about the gap while it is "
+    "trained. At 0 it cares only about predicting well.",
+    "Approval ratio (DI, disparate impact)": "A group's approval rate divided by the reference "
+    "group's. SPD, the statistical parity difference, subtracts them instead.",
+    "Flagged": "DI is outside the screening band. It is a reason to look further, not a verdict.",
+    "TPR and FPR": "The true and false positive rates: the share approved among those with the "
+    "favorable outcome, and among those without it.",
+    "Gap": "The highest group's rate minus the lowest's, in percentage points.",
+    "Base rate and precision": "The share with the favorable outcome among all applicants, and "
+    "among those approved.",
+    "ROC curve and AUC": "TPR against FPR at every threshold, and the area under that. An AUC of "
+    "0.5 is a coin toss, and 1 is a perfect ranking.",
+    "Training and held-out rows": "Models and thresholds are chosen on some rows and judged on "
+    "the others, so a gap that is closed in training can reopen a little.",
 }
 
 
@@ -58,12 +84,16 @@ PER_GROUP_CAUTION = (
     "rules generally prohibit (12 CFR 1002.6(b)(1))."
 )
 
+ODDS_CAUTION = (
+    "An odds ratio under 1 means lower odds than the reference. What remains may come from factors "
+    "that the file lacks, and a factor that is itself biased hides a disparity."
+)
 TRIVIAL_CAUTION = "Nearly everyone gets the same decision, so any parity is trivial."
 
 # Templates for the one sentence that says what a result means.
 SENTENCES = {
-    "comparison": "Of every 100 applicants, {groupRate} are approved in {group} and "
-    "{referenceRate} in {reference}{finding}{among}.",
+    "comparison": "The approval rate is {groupRate} in 100 for {group} and "
+    "{referenceRate} in 100 for {reference}{finding}{among}.",
     "flagged": ", a ratio outside the screening band of {low} to {high}",
     "not flagged": ", a ratio inside the screening band of {low} to {high}",
     "undefined": "",
@@ -85,6 +115,14 @@ def number(value: float, spec: str = ".3f") -> str:
     unsigned = format(value, f"z{spec.removeprefix('+')}")
     is_gain = spec.startswith("+") and value > 0 and unsigned.strip("0.,%")
     return f"+{unsigned}" if is_gain else unsigned
+
+
+def points(gap: float, unit: str = "points") -> str:
+    """
+    >>> points(0.129)
+    '12.9 points'
+    """
+    return UNDEFINED if math.isnan(gap) else f"{number(100 * gap, '.1f')} {unit}"
 
 
 def p_value(value: float) -> str:
@@ -155,7 +193,7 @@ def judged_on(scenario: Scenario, applicants: float, chance_gap: float = math.na
     if math.isnan(chance_gap):
         return rows
     gap = CRITERIA[scenario.model.criterion].meaning
-    return f"{rows} Chance alone can make the {gap} as wide as {100 * chance_gap:.1f} points."
+    return f"{rows} Chance alone can make the {gap} as wide as {points(chance_gap)}."
 
 
 def in_series(names: list[str]) -> str:

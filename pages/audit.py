@@ -34,6 +34,8 @@ if of_decisions and not roles.decision:
     rows = "Every row is used." if roles.score else wording.judged_on(scenario, audit.cohort.size)
     rule = rule_in_words(analysis.rule(), analysis.cohort.titles)
     text.aside(f"Thresholds, as set on Explore: {rule}. {rows}")
+elif len(bases) > 1 and not of_decisions:
+    text.aside("These are the outcomes on record. No model, threshold or fix changes them.")
 
 widgets.tabs(
     {

@@ -23,6 +23,7 @@ Suppose that two groups have **different base rates** and that prediction is **n
 Calibration belongs to a score, and precision to a decision. A calibrated score with one threshold
 usually gives unequal precision.
 """
+_NO_PROBABILITY = "This score is not a probability, so compare the curves with each other."
 
 
 def measured() -> None:
@@ -30,29 +31,29 @@ def measured() -> None:
     analysis.study.require_scores()
     analysis.study.require_both_outcomes()
     titles, result = analysis.cohort.titles, analysis.result()
-    bins = reliability(analysis.counts(analysis.penalty))
-    chart, numbers = st.columns([3, 2], gap="large")
+    bins = reliability(analysis.counts(analysis.penalty)).table(titles)
+    text.say(
+        "Of the applicants given a score, what share had the favorable outcome? If the score is "
+        "calibrated, each curve follows the diagonal."
+    )
+    is_few = len(titles) <= 3
+    chart, numbers = st.columns([3, 2], gap="large") if is_few else (st.container(), st.container())
     with chart:
-        widgets.chart(
-            reliability_figure(bins.table(titles), analysis.compared),
-            "Observed rate against score, by group",
+        figure = reliability_figure(bins, analysis.compared)
+        widgets.chart(figure, "Observed rate against score, by group")
+        text.aside(
+            "Bars are 95% intervals, and the smallest bins are not drawn.",
+            _NO_PROBABILITY if bins["predicted"].isna().any() else "",
         )
     with numbers:
-        text.say(
-            "Of the applicants given a score, what share had the favorable outcome? If the score "
-            "is calibrated, each curve follows the diagonal. Bars are 95% intervals, "
-            "and the smallest bins are left to the table below."
-        )
         widgets.table(tables.calibration_display(analysis))
-        if bins.table(titles)["predicted"].isna().any():
-            text.aside("This score is not a probability, so compare the curves with each other.")
     with st.expander("The bins behind the curves"):
-        widgets.table(tables.bins_display(bins.table(titles)))
+        widgets.table(tables.bins_display(bins))
 
     st.header("Which criteria hold now?", anchor=False)
     widgets.table(tables.scorecard_display(scorecard.scorecard(analysis)))
     text.aside(
-        f"A criterion holds when its gap is at most {scorecard.NEAR_ENOUGH}.",
+        f"A criterion holds when its gap is at most {wording.points(scorecard.NEAR_ENOUGH)}.",
         wording.judged_on(analysis.scenario, result.size.sum()),
         wording.TRIVIAL_CAUTION if result.trivial else "",
     )

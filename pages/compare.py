@@ -30,15 +30,18 @@ def frontier(analysis: Analysis) -> None:
     scenario = analysis.scenario
     analysis.study.require_scores()
     with st.container(horizontal=True):
-        widgets.criterion()
-        st.number_input("Target gap", 0.0, 1.0, step=0.01, **state.setting("target.max_gap"))
+        widgets.criterion(width=320)
+        target = state.setting_in_points("target.max_gap")
+        st.number_input("Target gap, in points", 0.0, 100.0, step=1.0, format="%g", **target)
         goals = {False: wording.words_for(scenario).accuracy, True: "Profit"}
-        widgets.one_of("Keep as much", goals, "target.for_profit")
+        widgets.one_of("Maximize", goals, "target.for_profit")
         if analysis.study.trains_a_model:
             widgets.one_of("Model", _MODELS, "model.kind")
 
     comparison = Comparison(analysis)
     traces = by_method(comparison)
+    if warning := comparison.noise_warning():
+        text.notice(warning, "warning")
 
     def adopt_clicked() -> None:
         for point in st.session_state["fixes"].selection.points[:1]:
@@ -51,24 +54,16 @@ def frontier(analysis: Analysis) -> None:
     baseline = comparison.baseline.judged
     chance = gap_by_chance(baseline, scenario.model.criterion, analysis.compared)
     text.aside(
-        "Up and to the left is better. Bars are 95% intervals, and hollow points are trivial. "
-        f"Click a point to adopt it. {wording.judged_on(scenario, baseline.size.sum(), chance)}"
+        "Up and to the left is better. The larger points are each method's best at the target, "
+        "with 95% intervals. Hollow points are trivial. Click any point to adopt it.",
+        wording.judged_on(scenario, baseline.size.sum(), chance),
     )
 
     st.header("Each method's best at the target", anchor=False)
     chosen = comparison.best_of_each()
     described = comparison.describe(chosen)
     widgets.table(fixes_display(analysis, described))
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown("Adopt:", width="content")
-        for option in chosen:
-            in_force = option.applied_to(scenario) == scenario
-            st.button(
-                METHODS[option.method].name,
-                on_click=adopt,
-                args=(option,),
-                type="primary" if in_force else "secondary",
-            )
+    widgets.adopt_one_of({METHODS[one.method].name: one.applied_to(scenario) for one in chosen})
     in_force_note(analysis)
     text.aside(f"Settings are chosen on the training rows. {wording.PER_GROUP_CAUTION}")
 
@@ -82,7 +77,7 @@ def frontier(analysis: Analysis) -> None:
 def in_force_note(analysis: Analysis) -> None:
     result, rule = analysis.summary(analysis.result()).iloc[0], analysis.rule()
     thresholds = rule_in_words(rule, analysis.cohort.titles)
-    accuracy, gap = wording.number(result["accuracy"], ".1%"), wording.number(result["gap"])
+    accuracy, gap = wording.number(result["accuracy"], ".1%"), wording.points(result["gap"])
     sentences = {
         f"In force: lambda {analysis.penalty:g}, with thresholds of {thresholds}.": True,
         f"{wording.words_for(analysis.scenario).accuracy} {accuracy}, gap {gap}.": True,
@@ -97,9 +92,7 @@ def pairwise(analysis: Analysis) -> None:
     compared = analysis.compared
     titles = [title for title, large in zip(analysis.cohort.titles, compared, strict=True) if large]
     for outcomes in EQUALIZED[analysis.scenario.model.criterion]:
-        st.caption(
-            f"Under the scenario in force: each row's {_RATES[outcomes]} minus each column's."
-        )
+        st.caption(f"In force: each row's {_RATES[outcomes]} minus each column's, in points.")
         rates = analysis.result().rate_among(outcomes)[compared]
         widgets.chart(pairwise_figure(rates, titles), f"Pairwise gaps in {_RATES[outcomes]}")
 
@@ -126,7 +119,8 @@ def reweighing(analysis: Analysis) -> None:
             text.notice(stages.conclusion)
             figure = stages_figure(stages.table, analysis.scenario.screening)
             widgets.chart(figure, "DI at each stage of reweighing", key=f"stages {at}")
-            widgets.table(stages_display(stages.table), str(at))
+            with st.expander("As a table", len(stages.table) <= 8, key=f"stages table {at}"):
+                widgets.table(stages_display(stages.table), str(at))
     text.aside(
         "The original data is every row, and the reweighted data is the training rows. Both models "
         "are judged on the same rows, each at its starting threshold."

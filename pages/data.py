@@ -21,6 +21,11 @@ except InputError as error:
 with st.container():
     if isinstance(problem, sources.FileNeededError):
         text.notice(str(problem))
+    elif isinstance(problem, draft.AttributeNeededError):
+        text.notice(
+            f"{problem} Choose below who is compared, or accept the first guess.", "warning"
+        )
+        st.button("Use the attribute shown", on_click=draft.accept_the_attribute)
     elif problem:
         text.notice(f"{problem} Until then, the data and settings in the sidebar stay.", "error")
         st.button("Undo this change", on_click=draft.discard, icon=":material/undo:")
@@ -33,6 +38,8 @@ if table and draft.roles():
     analysis = None if problem else state.analysis()
     choices, results = st.columns(2, gap="large")
     with choices:
+        if isinstance(chosen, File) and not table.layout:
+            st.caption("A file's roles start as guesses from its names and values. Check each.")
         roles.choose(table, analysis)
     if analysis:
         with results:

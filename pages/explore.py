@@ -2,16 +2,18 @@
 
 import streamlit as st
 
+from fairness_core import wording
 from fairness_core.errors import listed
 from fairness_core.tables.results import groups_display
 from pages.common import live_panel, state, text, widgets
 
 scenario = state.scenario()
 
-with st.container(horizontal=True, vertical_alignment="center", key="explore-top"):
+with st.container(horizontal=True, vertical_alignment="center", key="top"):
     st.title("What does fairness cost?", anchor=False, width="stretch")
     if not scenario.roles.decision:
-        widgets.criterion(label_visibility="collapsed", width=250)
+        st.markdown("Gap to close", width="content")
+        widgets.criterion(label_visibility="collapsed", width=300)
         if scenario.split.test_size:
             st.toggle("Training rows", **state.setting("show_training"))
 
@@ -27,4 +29,7 @@ else:
     if unseen := analysis.groups_without_a_rule():
         text.notice(f"No threshold was set for {listed(unseen)}, so the shared one applies.")
     widgets.outcome_caution(scenario)
+with st.expander("What do these words mean?"):
+    text.facts(wording.GLOSSARY, "fl-glossary")
+    st.page_link("pages/lessons.py", label="Take the first lesson", icon=":material/school:")
 widgets.data_notes(analysis.table, analysis.cohort)

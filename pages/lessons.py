@@ -6,6 +6,7 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
+from fairness_core.charts.theme import projected
 from fairness_core.cli.launch import handover
 from fairness_core.errors import InputError, quoted
 from fairness_core.scenario import Bookmark, File, Scenario
@@ -29,51 +30,62 @@ def tried(step: LessonStep, scenario: Scenario, key: str) -> Scenario:
     if step.buttons:
         names = list(step.buttons)
         name = st.segmented_control(
-            "Try", names, default=names[0], required=True, key=key, label_visibility="collapsed"
+            "Try",
+            names,
+            default=names[0],
+            required=True,
+            key=key,
+            label_visibility="collapsed",
+            wrap=True,
         )
         scenario = scenario.merged(step.buttons[name or names[0]])
     if slider := step.slider:
+        scale = 100 if slider.in_points else 1
         try:
-            start = min(max(float(attrgetter(slider.setting)(scenario)), slider.low), slider.high)
+            start = round(scale * float(attrgetter(slider.setting)(scenario)), 8)
         except (AttributeError, TypeError, ValueError) as error:
             raise InputError(
                 f"The slider's setting {quoted(slider.setting)} is not a number."
             ) from error
-        value = st.slider(
-            slider.label, slider.low, slider.high, start, slider.step, key=f"{key} slider"
-        )
-        scenario = scenario.with_setting(slider.setting, value)
+        start, ends = min(max(start, slider.low), slider.high), (slider.low, slider.high)
+        value = st.slider(slider.label, *ends, start, slider.step, "%g", f"{key} slider")
+        scenario = scenario.with_setting(slider.setting, value / scale)
     return scenario
 
 
-def show(lesson: Lesson, step: LessonStep, key: str, on_own_data: bool) -> None:
+def show(lesson: Lesson, step: LessonStep, key: str) -> None:
+    text.heading(step.question)
+    words, picture = st.columns([9, 11], gap="medium")
+    answer = st.expander("Show the answer", key=f"{key} answer", on_change="rerun")
+    footer = st.container(horizontal=True, vertical_alignment="center")
+    on_own_data = lesson.any_data and footer.toggle("Use my data")
     own = state.scenario() if on_own_data or open_file_fits(step) else None
     start = sources.analysis_for(lesson.scenario(step, own))
-    text.heading(step.question)
-    words, picture = st.columns([2, 3], gap="large")
     with words:
-        text.say(fill_in(step.text, start))
+        if step.text:
+            text.say(fill_in(step.text, start))
         text.notice(f"Try it: {fill_in(step.try_this, start)}")
         now = sources.analysis_for(tried(step, start.scenario, key))
-        with st.expander("Show the answer", key=f"{key} answer", on_change="rerun") as answer:
-            if answer.open:
-                text.say(fill_in(step.answer, start))
-        # A new tab, so that the lesson and the scenario in force both stay as they are.
-        query = {"scenario": now.scenario.to_link()} | ({"tab": step.tab} if step.tab else {})
-        address = f"./{'' if step.page == 'explore' else step.page}?{urlencode(query)}"
-        st.link_button("Open this exact scenario", address, icon=":material/open_in_new:")
     with picture:
         if isinstance(figure := FIGURES[step.figure](now), Display):
             widgets.table(figure)
         else:
-            widgets.chart(figure.update_layout(widgets.PROJECTED), step.question)
+            widgets.chart(projected(figure), step.question)
+    if answer.open:
+        with answer:
+            text.say(fill_in(step.answer, start, now))
+    with footer:
+        text.aside(f"Data: {now.table.origin.name}")
+        # A new tab, so that the lesson and the scenario in force both stay as they are.
+        query = {"scenario": now.scenario.to_link()} | ({"tab": step.tab} if step.tab else {})
+        address = f"./{'' if step.page == 'explore' else step.page}?{urlencode(query)}"
+        st.link_button("Open this exact scenario", address, icon=":material/open_in_new:")
 
 
 def turn_to(lesson: int, step: int = 0) -> None:
     state.adopt(state.scenario().but(bookmark=Bookmark(lesson=lesson, step=step)))
 
 
-st.title("Lessons", anchor=False)
 lessons = []
 for path in lesson_files(handover.lessons):
     with widgets.explained():
@@ -85,7 +97,8 @@ place = min(bisect_left(places, (bookmark.lesson, bookmark.step)), len(places) -
 number, step = places[place]
 lesson = lessons[number]
 
-with st.container(horizontal=True, vertical_alignment="center"):
+with st.container(horizontal=True, vertical_alignment="center", key="top"):
+    st.title("Lessons", anchor=False, width="content")
     st.selectbox(
         "Lesson",
         range(len(lessons)),
@@ -97,7 +110,6 @@ with st.container(horizontal=True, vertical_alignment="center"):
     st.button("Back", on_click=turn_to, args=places[place - 1], disabled=place == 0)
     following = places[(place + 1) % len(places)]
     st.button("Next", on_click=turn_to, args=following, type="primary")
-    on_own_data = lesson.any_data and st.toggle("Use the data in the sidebar")
 
 with st.container(key="lesson-step"), widgets.explained():
-    show(lesson, lesson.steps[step], f"lesson {number} {step}", on_own_data)
+    show(lesson, lesson.steps[step], f"lesson {number} {step}")

@@ -1,6 +1,8 @@
 """Report: the pinned options side by side, a recommendation, and the files to hand over."""
 
+from contextlib import suppress
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import streamlit as st
@@ -9,8 +11,8 @@ from fairness_core.analysis import Analysis
 from fairness_core.charts.options import explore_series, tradeoff_figure
 from fairness_core.errors import InputError, listed
 from fairness_core.report.exports import EXPORTS
-from fairness_core.report.options import NAME, PinnedOptions
-from fairness_core.review import Review
+from fairness_core.report.options import NAME, PinnedOptions, option_to_export
+from fairness_core.review import BASELINE, Review
 from fairness_core.tables.options import changes_display
 from pages.common import reviews, state, text, widgets
 from pages.forms import saved
@@ -36,70 +38,54 @@ def side_by_side(analysis: Analysis, review: Review) -> None:
         with numbers:
             st.caption("Who gains or loses approvals, against the baseline")
             widgets.table(changes_display(options.frame[1:], NAME, analysis.cohort.titles))
-            widgets.table(options.descriptions())
         with chart:
             series = [*explore_series(options.base), *options.series()]
             widgets.chart(tradeoff_figure(options.base, series), "The options on the frontier")
+        widgets.table(options.descriptions())
 
 
-def manage(review: Review) -> None:
-    fitting = [pin.name for pin in review.pins if pin.fits(review.scenario)]
-    if others := [pin.name for pin in review.pins if pin.name not in fitting]:
+def manage_pins(review: Review) -> None:
+    if others := [pin.name for pin in review.pins if not pin.fits(review.scenario)]:
         text.notice(f"Pinned on other data or roles, so not compared here: {listed(others)}.")
     with st.expander("Open or remove a pinned option"):
         for at, pin in enumerate(review.pins):
+            remove = partial(reviews.change, partial(Review.without, name=pin.name))
             with st.container(horizontal=True, vertical_alignment="center"):
                 st.text(pin.name, width="stretch")
-                st.button(
-                    "Put in force", f"open pin {at}", on_click=state.adopt, args=(pin.scenario,)
-                )
-                st.button(
-                    "Remove",
-                    f"remove pin {at}",
-                    on_click=reviews.change,
-                    args=(partial(Review.without, name=pin.name),),
-                )
-    choice, reason = st.columns([1, 2])
-    recommended = review.recommended if review.recommended in fitting else None
-    choice.selectbox(
-        "Recommend",
-        fitting,
-        None,
-        placeholder="No recommendation",
-        **tied("recommended", recommended),
-    )
-    reason.text_input(
-        "Because", max_chars=2_000, disabled=not recommended, **tied("reason", review.reason)
-    )
+                st.button("Put in force", f"open {at}", on_click=partial(state.adopt, pin.scenario))
+                st.button("Remove", f"remove {at}", on_click=remove)
 
 
-def downloads(analysis: Analysis, review: Review) -> None:
-    def export(label: str, name: str, **look: Any) -> None:
-        content = partial(EXPORTS[name[name.rindex(".") :]], analysis, review)
-        st.download_button(
-            label, content, name, on_click="ignore", icon=":material/download:", **look
-        )
-
+def write_up(review: Review) -> None:
+    names = [BASELINE, *(pin.name for pin in review.pins if pin.fits(review.scenario))]
+    recommended = review.recommended if review.recommended in names else None
     st.text_input("Title", max_chars=200, **tied("title", review.title))
-    with st.container(horizontal=True):
-        export("Report (HTML)", "review.html", type="primary")
-        export("Workbook", "review.xlsx")
-        st.download_button(
-            "Save the review",
-            review.to_json(),
-            "review.json",
-            on_click="ignore",
-            icon=":material/save:",
-        )
-        try:
-            analysis.study.require_rows()
-            analysis.study.require_scores()
-            analysis.rule()
-        except InputError:
-            pass  # the reason is shown above, with the options
-        else:
-            export("Each applicant's score (CSV)", "decisions.csv")
-    st.caption("The report opens offline and prints to PDF. Only the CSV holds rows of applicants.")
+    choice, reason = st.columns([1, 2])
+    chosen = tied("recommended", recommended)
+    choice.selectbox("Recommend", dict.fromkeys(names), None, placeholder="Nothing", **chosen)
+    because = tied("reason", review.reason)
+    reason.text_input("Because", max_chars=2_000, disabled=not recommended, **because)
+
+
+# A download button beside a text box would fire before the text just typed had reached the server.
+@st.dialog("Download", width="medium")
+def downloads(analysis: Analysis, review: Review) -> None:
+    def offer(label: str, name: str, about: str) -> None:
+        export = EXPORTS.get(Path(name).suffix)
+        content = partial(export, analysis, review) if export else review.to_json()
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            st.download_button(label, content, name, on_click="ignore", width=190)
+            text.aside(about)
+
+    offer("Report (HTML)", "review.html", "Opens offline and prints to PDF. It holds no rows.")
+    offer("Workbook", "review.xlsx", "The report's tables, as numbers.")
+    offer("Save the review", "review.json", "The settings and pins, to open here again.")
+    with suppress(InputError):  # the page gives the reason, with the options
+        analysis.study.require_rows()
+        analysis.study.require_scores()
+        name, option = option_to_export(analysis, review)
+        option.rule()
+        offer("Scores (CSV)", "decisions.csv", f"Each applicant's decision under: {name}.")
 
 
 st.title("What do we tell the committee?", anchor=False)
@@ -111,8 +97,10 @@ with widgets.explained():
     with widgets.explained():
         side_by_side(in_force, in_review)
     if in_review.pins:
-        manage(in_review)
+        manage_pins(in_review)
     st.header("Hand it over", anchor=False)
-    downloads(in_force, in_review)
+    write_up(in_review)
+    if st.button("Download…", type="primary", icon=":material/download:"):
+        downloads(in_force, in_review)
 st.header("Pick up where you left off", anchor=False)
 saved.open_review()

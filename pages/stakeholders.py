@@ -11,7 +11,7 @@ from fairness_core.stakeholders import Stakeholders
 from fairness_core.tables.options import choices_display, shares_display
 from pages.common import state, text, widgets
 
-_RULES = {"min-di": "A minimum DI", "max-gap": "A maximum approval gap"}
+_RULES = {"min-di": "A minimum approval ratio (DI)", "max-gap": "A maximum approval gap"}
 _PER_UNIT_LENT = Payoffs(gain=0.1, loss=0.2)
 
 
@@ -28,7 +28,7 @@ def stakes(analysis: Analysis) -> None:
             payoffs = _PER_UNIT_LENT if column else Payoffs()
         return analysis.but(roles=scenario.roles.but(amount=column), payoffs=payoffs).scenario
 
-    lender, applicant, regulator = st.columns(3, border=True)
+    regulator, lender, applicant = (st.container(border=True) for _ in range(3))
     with lender:
         st.markdown("**The lender**")
         step = 0.01 if scenario.roles.amount else 100.0
@@ -60,55 +60,55 @@ def stakes(analysis: Analysis) -> None:
         if scenario.stakes.rule == "min-di":
             st.slider("Lowest DI", 0.0, 1.0, step=0.01, **state.setting("stakes.min_di"))
         else:
-            st.slider("Widest gap", 0.0, 1.0, step=0.01, **state.setting("stakes.max_gap"))
+            widest = state.setting_in_points("stakes.max_gap")
+            st.slider("Widest gap, in points", 0.0, 100.0, step=1.0, format="%g", **widest)
+
+
+def charts(game: Stakeholders) -> None:
+    analysis, cohort = game.analysis, game.analysis.cohort
+    text.notice(game.price_of_the_rule())
+    st.subheader("What can the lender and the applicants get?", anchor=False)
+    widgets.chart(payoffs_figure(game), "Profit against the value to applicants, with each choice")
+
+    st.subheader("At which approval rates?", anchor=False)
+    others = [group for group in game.players if group != cohort.reference]
+    group = others[0]
+    if len(others) > 1:
+        group = st.selectbox("Group", others, format_func=cohort.titles.__getitem__)
+    figure = allowed_rates_figure(game, group)
+    widgets.chart(figure, "The Pareto set and the allowed approval rates")
+    text.aside(
+        "On the purple dots, no party can gain unless another loses. Green is what the rule "
+        "allows. Choices are made on the training rows.",
+        wording.judged_on(analysis.scenario, analysis.judged.sizes.sum()),
+    )
+
+
+def choices(game: Stakeholders, analysis: Analysis) -> None:
+    st.header("Each choice", anchor=False)
+    widgets.table(choices_display(game))
+    if lacking := [choice.name for choice in game.choices() if choice.rule is None]:
+        text.aside(f"No allowed thresholds are worth the lender's while for: {', '.join(lacking)}.")
+    rules = {choice.name: choice.rule for choice in game.choices() if choice.rule}
+    widgets.adopt_one_of(
+        {
+            name: analysis.scenario.but(policy=analysis.policy_for(one))
+            for name, one in rules.items()
+        }
+    )
+    with st.expander("By group"):
+        widgets.table(shares_display(game))
 
 
 st.title("Who gets their way?", anchor=False)
-analysis = state.analysis()
-analysis.study.require_scores()
-stakes(analysis)
-
-game, cohort = Stakeholders.of(analysis), analysis.cohort
-text.notice(game.price_of_the_rule())
-payoffs, rates = st.columns([3, 2], gap="medium")
-with payoffs:
-    st.subheader("Who can gain only if the other loses?", anchor=False)
-    widgets.chart(payoffs_figure(game), "Profit against the value to applicants, with each choice")
-with rates:
-    st.subheader("At which approval rates?", anchor=False)
-    others = [group for group in game.players if group != cohort.reference]
-    chart = st.container()
-    group = others[0]
-    if len(others) > 1:
-        group = st.selectbox(
-            "Group on the vertical axis", others, format_func=cohort.titles.__getitem__
-        )
-    with chart:
-        widgets.chart(
-            allowed_rates_figure(game, group), "The Pareto set and the allowed approval rates"
-        )
-text.aside(
-    "In the Pareto set (purple), no party can gain unless another loses. Green is what the rule "
-    "allows. Choices are made on the training rows, so on others they can just miss the rule. "
-    f"{wording.judged_on(analysis.scenario, analysis.judged.sizes.sum())}"
-)
-
-st.header("Each choice", anchor=False)
-widgets.table(choices_display(game))
-if lacking := [choice.name for choice in game.choices() if choice.rule is None]:
-    text.aside(f"No allowed thresholds are worth the lender's while for: {', '.join(lacking)}.")
-with st.container(horizontal=True, vertical_alignment="center"):
-    st.markdown("Adopt:", width="content")
-    for choice in game.choices():
-        if choice.rule:
-            chosen = analysis.scenario.but(policy=analysis.policy_for(choice.rule))
-            st.button(
-                text.literal(choice.name),
-                on_click=state.adopt,
-                args=(chosen,),
-                type="primary" if choice.rule == analysis.rule() else "secondary",
-            )
-with st.expander("By group"):
-    widgets.table(shares_display(game))
+in_force = state.analysis()
+in_force.study.require_scores()
+inputs, results = st.columns([1, 3], gap="medium")
+with inputs:
+    stakes(in_force)
+stakeholders = Stakeholders.of(in_force)
+with results:
+    charts(stakeholders)
+choices(stakeholders, in_force)
 text.aside(wording.PER_GROUP_CAUTION)
-widgets.outcome_caution(analysis.scenario)
+widgets.outcome_caution(in_force.scenario)

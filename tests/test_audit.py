@@ -23,7 +23,7 @@ from fairness_core import (
 )
 from fairness_core.data.feature_choice import load_features
 from fairness_core.data.groups import segments
-from fairness_core.findings import audit_findings, reference_findings
+from fairness_core.findings import audit_findings, proxy_finding, reference_findings
 from fairness_core.scenario import Example, File, Model, Policy, Screening
 from fairness_core.tables.audit import matrix_display
 from fairness_core.tables.results import groups_display
@@ -101,7 +101,7 @@ def test_pooling_misleads():
 def test_the_standardized_mean_difference():
     analysis = analyze({"g": list("RRRPPP"), "y": [1, 0] * 3, "price": [1.0, 2, 3, 3, 5, np.nan]})
     table = like_for_like.mean_differences(
-        analysis.cohort, analysis.table.column("price").numbers().values
+        analysis.audit_of_outcomes(), analysis.table.column("price").numbers().values
     )
     assert table["smd"].tolist() == approx([0, -2 / np.sqrt(4 / 3)])
 
@@ -178,3 +178,24 @@ def test_counting_rounded_scores_decides_as_the_scores_would(fairlend, write, lo
         assert fairlend.counts(file, f"{options} --score-decimals 2") == fairlend.counts(
             file, options
         )
+
+
+def test_the_findings_say_how_applicants_with_no_group_fared():
+    columns = {"g": ["R", "R", "P", "P", None, None, None], "y": [1, 0, 1, 1, 1, 0, None]}
+    audit = analyze(columns | {"n": [1, 1, 1, 1, 1, 3, 9]}, roles={"weight": "n"}).audit_on_record()
+    assert audit_findings(audit)[-1] == (
+        "4 applicants (50%) have no g on record and are left out. Their rate of favorable outcomes "
+        "is 25.0%, against 75.0% for the rest."
+    )
+
+
+@pytest.mark.parametrize(("shift", "words"), [(0, "better than chance"), (2, "x does it best")])
+def test_noise_is_not_called_a_proxy(shift, words):
+    rng = np.random.default_rng(0)
+    g, y = rng.integers(0, 2, (2, 400))
+    study = analyze({"g": g, "y": y, "x": rng.normal(size=400) + shift * g}, test_size=0.3).study
+    joint = proxies.joint_strengths(study)
+    assert words in proxy_finding(study, proxies.feature_strengths(study), joint)
+    ranks = rng.random((4000, 120)).argsort(axis=1)
+    by_luck = (ranks[:, :60].mean(axis=1) - 59 / 2) / 60
+    assert joint["by_chance"][0] == approx(np.quantile(by_luck, 0.95), abs=0.005)

@@ -31,7 +31,7 @@ def within_segments(analysis):
     audit = analysis.audit_of_decisions()
     parts = segments(analysis.table.column("x"), audit.cohort.rows)
     like_for_like.segment_table(audit, parts), like_for_like.mantel_haenszel(audit, parts)
-    like_for_like.mean_differences(audit.cohort, audit.cohort.score)
+    like_for_like.mean_differences(audit, audit.cohort.score)
     return audit_tables.odds_display(like_for_like.odds_ratios(audit, [parts]))
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from fairness_core import Table, guess_roles, open_table
+from fairness_core import InputError, Table, audit, guess_roles, open_table
 from fairness_core.data.layouts import known_layouts
 from tests.helpers import analyze, random_loans
 
@@ -192,3 +192,20 @@ def test_screening_leaves_columns_out_and_says_why():
         **dict.fromkeys(["reason", "price", "recovered"], "gives the outcome away"),
     }
     assert analyze(loans, roles={"features": ["price"]}).result().accuracy == 1
+
+
+def test_a_running_loan_is_never_guessed_to_be_unfavorable():
+    def guess(*statuses):
+        table = Table.from_frame({"sex": ["F", "M", "M"], "loan_status": statuses})
+        return table, guess_roles(table)
+
+    outcome = guess("Fully Paid", "Current", "Late")[1].outcome
+    assert (outcome.favorable, outcome.unfavorable) == (("Fully Paid",), ("Late",))
+    with pytest.raises(InputError, match="only one value"):
+        audit(*guess("Fully Paid", "Current", "Issued"))
+
+
+def test_an_age_with_no_heading_is_no_feature():
+    loans, rng = random_loans(0, features=1), np.random.default_rng(0)
+    loans |= {"column_1": rng.integers(18, 80, 400), "column_2": rng.integers(1, 99, 400)}
+    assert analyze(loans).study.feature_names == ["x0", "column_2"]

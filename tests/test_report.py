@@ -1,5 +1,6 @@
 """Saved reviews, the report and the workbook. The files in saved/ must open in every release."""
 
+import html
 import json
 import os
 from pathlib import Path
@@ -17,11 +18,15 @@ from fairness_core import (
     Review,
     Scenario,
     __version__,
+    guess_roles,
     open_builtin,
     open_table,
 )
+from fairness_core.report.document import build_document
 from fairness_core.report.options import PinnedOptions
 from fairness_core.review import Pin
+from fairness_core.scenario import File
+from fairness_core.tables.display import Display
 
 SAVED = Path(__file__).parent / "saved"
 LOANS, REVIEW = SAVED / "loans.csv", SAVED / "review-1.json"
@@ -74,20 +79,18 @@ def test_the_workbook_holds_real_numbers(fairlend, tmp_path):
         "",
     )
     book = sheets(tmp_path / "r.xlsx")
-    assert {row[0]: row[1:4] for row in book["Options"][1:]} == {
+    assert {row[0]: [*row[1:3], row[7]] for row in book["Options"][1:]} == {
         name: approx(row) for name, row in OPTIONS.items()
     }
     assert ["Recommended: Penalty. It is lawful."] in book["Summary"]
 
 
 def test_the_report_states_what_reproduces_it(fairlend, tmp_path, write):
-    fairlend.run("report", LOANS, f"{ROLES} -o {tmp_path}/a.html")
+    fairlend.run("report", LOANS, f"--scenario {REVIEW} -o {tmp_path}/a.html")
     page = (tmp_path / "a.html").read_text()
     assert open_table(LOANS).origin.digest() in page
     assert f"Fair Lending Lab {__version__}" in page
-    stated = write(
-        page.rpartition("<code>")[2].partition("</code>")[0].replace("&#34;", '"'), "s.json"
-    )
+    stated = write(html.unescape(page.rpartition("<code>")[2].partition("</code>")[0]), "s.json")
     fairlend.run("report", LOANS, f"--scenario {stated} -o {tmp_path}/b.html")
     assert (tmp_path / "b.html").read_text() == page
 
@@ -101,14 +104,38 @@ def test_other_data_is_said_so_and_the_review_goes_on(fairlend, tmp_path, write)
     assert [row[0] for row in book["Options"][1:]] == list(OPTIONS)
 
 
-def test_each_applicants_decision_matches_the_held_out_result(fairlend, tmp_path):
-    fairlend.run("report", LOANS, f"--scenario {REVIEW} -o {tmp_path}/rows.csv")
+@pytest.mark.parametrize("name", OPTIONS)
+def test_each_applicants_decision_is_under_the_recommended_option(fairlend, tmp_path, write, name):
+    review = write(Review.from_json(REVIEW.read_text()).but(recommended=name).to_json(), "r.json")
+    fairlend.run("report", LOANS, f"--scenario {review} -o {tmp_path}/rows.csv")
     rows = pd.read_csv(tmp_path / "rows.csv")
+    assert set(rows["option"]) == {name}
     assert (pd.read_csv(LOANS)["sex"][rows["row"] - 1].tolist()) == rows["group"].tolist()
     held_out = rows[rows["held_out"] == 1]
-    assert (held_out["approved"] == (held_out["outcome"] == "favorable")).mean() == approx(
-        OPTIONS["Penalty"][0]
-    )
+    errors = abs(held_out["approved"] - (held_out["outcome"] == "favorable"))
+    assert 1 - errors.mean() == approx(OPTIONS[name][0])
+
+
+def test_the_report_holds_the_filters_and_the_audit_as_the_reviewer_left_it(shared):
+    table = open_table(shared / "data/classics/boston_1990.csv")
+    roles = guess_roles(table).but(filters=[{"column": "lvrat", "high": 5}])
+    choices = {"controls": ["pirat"], "segment": "single", "price": "hirat"}
+    scenario = Scenario(source=File(name="", digest=""), roles=roles, audit=choices)
+    document = build_document(Analysis(table, scenario), Review())
+    parts = [part for section in document.sections for part in section.parts]
+    titles = {part.title for part in parts if isinstance(part, Display)}
+    assert document.subtitle.endswith("Only rows with lvrat at most 5")
+    assert "to 0.28 (95% interval 0.21 to 0.37)" in parts[1]
+    assert titles >= {"Odds ratios", "Summary across segments", "Mean differences", "Proxies"}
+
+
+def test_the_report_says_when_an_option_widens_the_gap():
+    base = Scenario()
+    strict = Pin(name="Strict", scenario=base.merged({"policy": {"shared": 0.7}}))
+    review = Review(pins=[strict, Pin(name="Soft", scenario=base.but(penalty=1))])
+    options = PinnedOptions(Analysis(open_builtin(base.source), base), review)
+    assert "Strict (one threshold) widens the approval gap from 24.5 points" in options.in_words(1)
+    assert "narrows the approval gap" in options.in_words(2)
 
 
 @pytest.mark.parametrize(

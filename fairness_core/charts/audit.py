@@ -27,7 +27,7 @@ def forest_figure(audit: Audit) -> go.Figure:
     return theme.figure(
         traces,
         x=theme.axis(
-            "Ratio to the reference (DI), and the band",
+            "Ratio (DI), and the band",
             domain=[0, 0.55],
             range=[low - 0.06, high + 0.06],
         ),
@@ -38,7 +38,6 @@ def forest_figure(audit: Audit) -> go.Figure:
             {"x0": 1, "x1": 1, **guide},
             {"x0": 0, "x1": 0, "xref": "x2", **guide},
         ],
-        showlegend=False,
         height=theme.rows_height(len(table)),
     )
 
@@ -62,7 +61,7 @@ def frequency_figure(counts: pd.DataFrame) -> go.Figure:
         for at, name in enumerate(counts.columns)
     ]
     x = theme.axis("Share of the group", range=[0, 1], tickformat=".0%")
-    height = theme.rows_height(len(counts)) + 30
+    height = theme.rows_height(len(counts))
     return theme.figure(
         traces, x=x, y=theme.rows_axis(counts.index), barmode="stack", height=height
     )
@@ -73,7 +72,8 @@ def segments_figure(cells: pd.DataFrame) -> go.Figure:
     labels, traces = cells["segment"].unique(), []
     for at, (title, own) in enumerate(cells.groupby("group", sort=False)):
         marker = theme.marker(at, 11)
-        marker["symbol"] = [theme.hollow_if(small, marker["symbol"]) for small in own["small"]]
+        symbol = marker["symbol"]
+        marker["symbol"] = [theme.hollow_if(small, symbol) for small in own["small"]]
         points = {
             "x": own["rate"].tolist(),
             "y": list(range(len(own))),
@@ -85,6 +85,7 @@ def segments_figure(cells: pd.DataFrame) -> go.Figure:
                 "mode": "markers",
                 "name": theme.label(title),
                 "marker": marker,
+                "meta": symbol,
                 "hovertemplate": hover,
                 **points,
             }
@@ -94,7 +95,7 @@ def segments_figure(cells: pd.DataFrame) -> go.Figure:
         traces,
         x=theme.axis("Rate", tickformat=".0%"),
         y=y,
-        height=theme.rows_height(len(labels), 34) + 30,
+        height=theme.rows_height(len(labels)),
     )
 
 
@@ -121,5 +122,5 @@ def proxies_figure(strengths: pd.DataFrame) -> go.Figure:
         traces,
         x=x,
         y=theme.rows_axis(strengths["feature"]),
-        height=theme.rows_height(len(strengths), 34),
+        height=theme.rows_height(len(strengths)),
     )

@@ -1,5 +1,7 @@
 """Reliability curves, and the impossibility theorem."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
@@ -9,6 +11,7 @@ from fairness_core.charts import theme
 from fairness_core.scorecard import QUESTIONS
 
 _FEWEST_DRAWN = 15
+_MOST_OVERLAID = 3
 _CRITERION_LINES = {
     "parity": ("#8A6FD1", "solid"),
     "odds": ("#009E73", "dash"),
@@ -19,41 +22,43 @@ _CRITERION_LINES = {
 def reliability_figure(bins: pd.DataFrame, shown: Bools) -> go.Figure:
     """From `Reliability.table`. A calibrated score lies on the diagonal."""
     is_probability = bins["predicted"].notna().all()
-    traces = [theme.line([0, 1], [0, 1])] if is_probability else []
     # A handful of applicants in a bin would draw only noise.
-    drawn = bins[shown[bins["index"]] & (bins["n"] >= min(_FEWEST_DRAWN, bins["n"].median()))]
-    for index, own in drawn.groupby("index"):
-        errors = {
-            "array": (own["observed_high"] - own["observed"]).tolist(),
-            "arrayminus": (own["observed"] - own["observed_low"]).tolist(),
-        }
-        traces.append(
-            {
-                "mode": "lines+markers",
-                "name": theme.label(own["group"].iloc[0], 24),
-                "x": own["predicted" if is_probability else "score"].tolist(),
-                "y": own["observed"].tolist(),
-                "customdata": own["n"].tolist(),
-                "marker": theme.marker(index),
-                "line": {"color": theme.color(index), "width": 1.5},
-                "error_y": {**errors, "color": theme.faded(theme.color(index), 0.45), "width": 0},
-                "hovertemplate": "%{y:.1%} of %{customdata:,}",
-            }
-        )
+    fewest = bins.groupby("index")["n"].transform("median").clip(upper=_FEWEST_DRAWN)
+    drawn = bins[shown[bins["index"]] & (bins["n"] >= fewest)]
+    along = "predicted" if is_probability else "score"
+    curves = [_reliability_curve(own, along) for _, own in drawn.groupby("index")]
+    diagonal = [theme.line([0, 1], [0, 1])] if is_probability else []
     shares = {"range": [-0.02, 1.02], "tickformat": ".0%"}
-    x = (
-        theme.axis("The chance that the score states", **shares)
-        if is_probability
-        else theme.axis("Score")
-    )
-    return theme.figure(
-        traces, x=x, y=theme.axis("Observed favorable rate", **shares), legend=theme.LEGEND_BESIDE
-    )
+    x = theme.axis("Score", **shares) if is_probability else theme.axis("Score")
+    y = theme.axis("Observed favorable rate", **shares)
+    if len(curves) <= _MOST_OVERLAID:
+        return theme.figure([*diagonal, *curves], x=x, y=y)
+    titles = drawn.groupby("index")["group"].first().tolist()
+    return theme.panels([[*diagonal, curve] for curve in curves], titles, x=x, y=y)
+
+
+def _reliability_curve(bins: pd.DataFrame, along: str) -> dict[str, Any]:
+    group = bins["index"].iloc[0]
+    errors = {
+        "array": (bins["observed_high"] - bins["observed"]).tolist(),
+        "arrayminus": (bins["observed"] - bins["observed_low"]).tolist(),
+    }
+    return {
+        "mode": "lines+markers",
+        "name": theme.label(bins["group"].iloc[0]),
+        "x": bins[along].tolist(),
+        "y": bins["observed"].tolist(),
+        "customdata": bins["n"].tolist(),
+        "marker": theme.marker(group),
+        "line": {"color": theme.color(group), "width": 1.5},
+        "error_y": {**errors, "color": theme.faded(theme.color(group), 0.45), "width": 0},
+        "hovertemplate": "%{y:.1%} of %{customdata:,}<extra></extra>",
+    }
 
 
 def impossibility_figure(gaps: pd.DataFrame, shift: float) -> go.Figure:
     """Each criterion's gap as B's scores are shifted. They reach zero in different places."""
-    traces, width = [], {"width": 2.5}
+    gaps, traces, width = 100 * gaps, [], {"width": 2.5}
     for key, (color, dash) in _CRITERION_LINES.items():
         curve = theme.line(
             gaps.index.tolist(), gaps[key].tolist(), name=QUESTIONS[key][0], showlegend=True
@@ -70,7 +75,7 @@ def impossibility_figure(gaps: pd.DataFrame, shift: float) -> go.Figure:
             }
         )
     lows = [
-        min(gaps.index[gaps[key] <= gaps[key].min() + 1e-6], key=abs) for key in _CRITERION_LINES
+        min(gaps.index[gaps[key] <= gaps[key].min() + 1e-4], key=abs) for key in _CRITERION_LINES
     ]
     now = {
         "type": "line",
@@ -87,6 +92,6 @@ def impossibility_figure(gaps: pd.DataFrame, shift: float) -> go.Figure:
             "Shift in group B's scores (log-odds)",
             range=[min(*lows, shift) - 1, max(*lows, shift) + 1],
         ),
-        y=theme.axis("Gap", range=[-0.02, 0.62], tickformat=".0%"),
+        y=theme.axis("Gap (points)", range=[-2, 62]),
         shapes=[{**now, "line": {"color": theme.NEUTRAL, "width": 1}}],
     )

@@ -19,9 +19,7 @@ def drivers_figure(drivers: pd.DataFrame) -> go.Figure:
         "hovertemplate": "%{x:+.2f}<extra></extra>",
     }
     reach = max(1.1 * effects.abs().max(), 0.5)
-    x = theme.axis(
-        "Lowers or raises the score, against a typical value (log-odds)", range=[-reach, reach]
-    )
+    x = theme.axis("Effect on the score (log-odds)", range=[-reach, reach])
     return theme.figure(
         [bars],
         x=x,

@@ -15,7 +15,7 @@ _SHADES = [[0, "#F3F8FB"], [1, "#7DB9E0"]]  # pale enough for dark text in eithe
 _INK = "#1A1A1A"
 
 
-def heat_figure(values: pd.DataFrame, texts: np.ndarray) -> go.Figure:
+def heat_figure(values: pd.DataFrame, texts: np.ndarray, **scale: float) -> go.Figure:
     """A matrix with its text in each cell. A NaN is left unshaded."""
     grid = {"type": "heatmap", "xgap": 3, "ygap": 3, "showscale": False, "hoverinfo": "skip"}
     plain = [[0, "#E4E4E4"], [1, "#E4E4E4"]]
@@ -26,7 +26,7 @@ def heat_figure(values: pd.DataFrame, texts: np.ndarray) -> go.Figure:
     }
     traces = [
         {**grid, "z": np.ones(values.shape).tolist(), "colorscale": plain},
-        {**grid, "z": values.to_numpy().tolist(), "colorscale": _SHADES, **words},
+        {**grid, "z": values.to_numpy().tolist(), "colorscale": _SHADES, **words, **scale},
     ]
     columns = theme.rows_axis(values.columns, 18) | {
         "side": "top",
@@ -50,13 +50,13 @@ def intersection_figure(cells: pd.DataFrame) -> go.Figure:
 
 
 def pairwise_figure(rates: Floats, titles: Sequence[str]) -> go.Figure:
-    """Each row's rate minus each column's, shaded by the size of the difference."""
-    differences = rates[:, None] - rates[None, :]
+    """Each row's rate minus each column's, in points. The shading keeps its scale as they move."""
+    differences = 100 * (rates[:, None] - rates[None, :])
     np.fill_diagonal(differences, np.nan)
     texts = np.array(
-        [["" if np.isnan(one) else number(one, "+.3f") for one in row] for row in differences]
+        [["" if np.isnan(one) else number(one, "+.1f") for one in row] for row in differences]
     )
-    return heat_figure(pd.DataFrame(np.abs(differences), titles, titles), texts)
+    return heat_figure(pd.DataFrame(np.abs(differences), titles, titles), texts, zmin=0, zmax=40)
 
 
 def _cell_text(rate: float, size: float, is_small: bool) -> str:

@@ -7,7 +7,7 @@ from fairness_core import wording
 from fairness_core.analysis import Analysis
 from fairness_core.charts import theme
 from fairness_core.charts.tradeoffs import Series, frontier_figure
-from fairness_core.comparison import METHODS, Comparison, Option
+from fairness_core.comparison import METHODS, Comparison, Option, gap_allowed
 
 _MARKERS = {  # color, symbol and size
     "none": ("#D55E00", "star", 13),
@@ -35,7 +35,7 @@ def explore_series(analysis: Analysis) -> list[Series]:
     )
     series = [
         _series("shared", shared, [f"threshold {at:.3g}" for at in shared["threshold"]]),
-        _series("thresholds", own, [f"training gap up to {gap:.3g}" for gap in own["max_gap"]]),
+        _series("thresholds", own, [gap_allowed(gap) for gap in own["max_gap"]]),
     ]
     if len(path):
         series.append(_series("penalty", path, [f"lambda {at:g}" for at in path["lambda"]]))
@@ -56,13 +56,14 @@ def by_method(comparison: Comparison) -> list[list[Option]]:
 
 
 def method_series(comparison: Comparison) -> list[Series]:
-    return [
-        _series(options[0].method, comparison.describe(options), [one.setting for one in options])
-        for options in by_method(comparison)
-    ]
+    best, series = comparison.best_of_each(), []
+    for options in by_method(comparison):
+        points = comparison.describe(options).assign(chosen=[one in best for one in options])
+        series.append(_series(options[0].method, points, [one.setting for one in options]))
+    return series
 
 
 def fixes_figure(comparison: Comparison) -> go.Figure:
     figure = tradeoff_figure(comparison.base, method_series(comparison))
-    target = theme.band(0, comparison.base.scenario.target.max_gap)
-    return figure.update_layout(shapes=[target], height=440, legend_traceorder="reversed")
+    target = theme.band(0, 100 * comparison.base.scenario.target.max_gap)
+    return figure.update_layout(shapes=[target], height=400)

@@ -1,5 +1,6 @@
 """What each party would choose, among all that is possible."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -7,10 +8,11 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from fairness_core.charts import theme
+from fairness_core.charts.bars import group_bars
 from fairness_core.stakeholders import Stakeholders
 
 _CHOICE_STYLES = {
-    "Lender, with no rule": ("#D55E00", "star-open"),
+    "Lender, with no rule": ("#D55E00", "x"),
     "Lender": ("#D55E00", "star"),
     "Regulator": ("#8C8C8C", "hexagon"),
     "Utilitarian": ("#009E73", "circle-open"),
@@ -20,19 +22,21 @@ _CHOICE_STYLES = {
 _PARETO = "#8A6FD1"
 
 
-def _choice_markers(game: Stakeholders, x: str, y: str, legend: bool) -> list[dict[str, Any]]:
+def _choice_markers(
+    game: Stakeholders, x: str, y: str, only: Sequence[str] = ()
+) -> list[dict[str, Any]]:
     titles, traces = game.analysis.cohort.titles, []
     styles = {f"Best for {titles[at]}": (theme.color(at), theme.symbol(at)) for at in game.players}
     for row in game.table().to_dict("records"):
+        if only and row["name"] not in only:
+            continue
         color, symbol = (styles | _CHOICE_STYLES)[row["name"]]
         # Choices often coincide, so the hollow markers are large enough to ring the solid ones.
         is_hollow = symbol.endswith("-open")
         size = {"size": 20, "line": {"width": 2}} if is_hollow else {"size": 12}
-        marker, name = {"color": color, "symbol": symbol, **size}, theme.label(row["name"], 26)
+        marker, name = {"color": color, "symbol": symbol, **size}, theme.label(row["name"])
         point = {"x": [row[x]], "y": [row[y]], "hovertext": [name], "hoverinfo": "text"}
-        traces.append(
-            {"mode": "markers", "name": name, "marker": marker, "showlegend": legend, **point}
-        )
+        traces.append({"mode": "markers", "name": name, "marker": marker, **point})
     return traces
 
 
@@ -53,8 +57,8 @@ def _around(values: pd.Series, margin: float) -> list[float]:
     return [values.min() - pad, values.max() + pad]
 
 
-def payoffs_figure(game: Stakeholders) -> go.Figure:
-    """Profit against the applicants' total value, close up around the choices."""
+def payoffs_figure(game: Stakeholders, only: Sequence[str] = ()) -> go.Figure:
+    """Profit against the applicants' total value, close up around the choices, or `only` some."""
     free, ruled = game.outline(False), game.outline(True)
     edge = free[free["efficient"]]
     traces = [
@@ -67,17 +71,16 @@ def payoffs_figure(game: Stakeholders) -> go.Figure:
             edge["profit"].tolist(),
             _PARETO,
             "solid",
-            name="Pareto set",
+            name="Where one gains only if the other loses (Pareto set)",
             showlegend=True,
         ),
-        *_choice_markers(game, "welfare", "profit", legend=True),
+        *_choice_markers(game, "welfare", "profit", only),
     ]
     return theme.figure(
         traces,
         x=theme.axis("Value to all applicants", range=_around(game.table()["welfare"], 0.25)),
         y=theme.axis("Lender's profit", range=_around(game.table()["profit"], 0.25)),
-        legend=theme.LEGEND_BESIDE,
-        height=420,
+        height=380,
     )
 
 
@@ -95,7 +98,7 @@ def allowed_rates_figure(game: Stakeholders, group: int) -> go.Figure:
         _area(*allowed, "Allowed by the rule", theme.faded("#009E73", 0.2)),
         theme.line([0, 1], [0, 1]),
         {"x": x.ravel().tolist(), "y": y.ravel().tolist(), "hoverinfo": "skip", **dots},
-        *_choice_markers(game, f"rate {cohort.reference}", f"rate {group}", legend=False),
+        *_choice_markers(game, f"rate {cohort.reference}", f"rate {group}"),
     ]
     axes = [
         theme.axis(
@@ -103,4 +106,13 @@ def allowed_rates_figure(game: Stakeholders, group: int) -> go.Figure:
         )
         for at in (cohort.reference, group)
     ]
-    return theme.figure(traces, x=axes[0], y=axes[1], showlegend=False, height=420)
+    figure = theme.figure(traces, x=axes[0], y=axes[1], height=380)
+    return figure.update_traces(showlegend=False)  # it stands beside `payoffs_figure`
+
+
+def approvals_figure(game: Stakeholders, names: Sequence[str]) -> go.Figure:
+    """Each group's approval rate under some of the choices."""
+    chosen = game.table().query("name in @names")
+    labels = [f"{row.name}: {row.loans:,.0f} loans" for row in chosen.itertuples()]
+    rates = {group: chosen[f"rate {group}"].tolist() for group in game.players}
+    return group_bars(labels, rates, game.analysis.cohort.titles, y_title="Approved")

@@ -20,7 +20,9 @@ GRID = "rgba(128, 128, 128, 0.18)"
 BAND = "rgba(0, 158, 115, 0.13)"
 WARNING = "#D55E00"
 
-LEGEND_BESIDE = {"font": {"size": 13}}
+_PANELS_ACROSS = 3
+_PROJECTED_HEIGHT = 360
+
 CONFIG = {"displayModeBar": False, "showSendToCloud": False, "responsive": True}
 
 
@@ -42,7 +44,10 @@ def marker(group: int, size: int = 9) -> dict[str, Any]:
 
 def label(text: str, width: int | None = None) -> str:
     """A user's text as Plotly will show it literally, wrapped onto at most two lines."""
-    lines = textwrap.wrap(text, width, max_lines=2, placeholder="…") if width else [text]
+    lines = [text]
+    if width:  # a column's name may also break after an underscore
+        spaced = textwrap.wrap(text.replace("_", "_ "), width, max_lines=2, placeholder="…")
+        lines = [line.replace("_ ", "_") for line in spaced]
     return "<br>".join(html.escape(line, quote=False).replace("%{", "%&#123;") for line in lines)
 
 
@@ -54,28 +59,41 @@ def axis(title: str = "", **settings: Any) -> dict[str, Any]:
         "automargin": True,
     }
     plain["tickfont"] = {"size": 13}
-    return {**plain, "title": {"text": title, "standoff": 8, "font": {"size": 13}}, **settings}
+    return {**plain, "title": {"text": title, "standoff": 12, "font": {"size": 13}}, **settings}
 
 
 def figure(traces: list[Any], *, x: dict[str, Any], y: dict[str, Any], **layout: Any) -> go.Figure:
     plain = {
         "template": "none",
         "height": 360,
-        "margin": {"l": 8, "r": 16, "t": 32, "b": 8},
+        "margin": {"l": 8, "r": 16, "t": 12, "b": 8},
         "paper_bgcolor": "rgba(0, 0, 0, 0)",
         "plot_bgcolor": "rgba(0, 0, 0, 0)",
         "font": {"size": 13},
         "hovermode": "closest",
-        "legend": {
-            "orientation": "h",
-            "x": 0,
-            "y": 1,
-            "yanchor": "bottom",
-            "traceorder": "normal",
-            "font": {"size": 13},
-        },
+        "showlegend": False,  # `legend_html` draws it
     }
     return go.Figure(traces, {**plain, "xaxis": x, "yaxis": y, **layout})
+
+
+def panels(
+    parts: list[list[dict[str, Any]]], titles: list[str], *, x: dict[str, Any], y: dict[str, Any]
+) -> go.Figure:
+    """A small titled plot for each list of traces, all on the same scales."""
+    rows, traces, layout = -(-len(parts) // _PANELS_ACROSS), [], dict[str, Any]()
+    for at, part in enumerate(parts):
+        number = str(at + 1) if at else ""
+        traces += [one | {"xaxis": f"x{number}", "yaxis": f"y{number}"} for one in part]
+        is_last, is_first = at >= len(parts) - _PANELS_ACROSS, at % _PANELS_ACROSS == 0
+        for name, own, has_title in ("x", x, is_last), ("y", y, is_first):
+            hidden = {} if has_title else {"title": None, "showticklabels": name == "x"}
+            layout[f"{name}axis{number}"] = own | {"matches": name if at else None} | hidden
+        place = {"xref": f"x{number} domain", "yref": f"y{number} domain", "x": 0.5, "y": 1}
+        heading = {"text": label(titles[at], 24), "yanchor": "bottom", "showarrow": False}
+        layout.setdefault("annotations", []).append(place | heading)
+    grid = {"rows": rows, "columns": _PANELS_ACROSS, "pattern": "independent", "xgap": 0.2}
+    layout |= {"grid": grid | {"ygap": 0.3}, "height": 60 + 240 * rows, "margin_t": 40}
+    return figure(traces, x=x, y=y, **layout).update_traces(showlegend=False)
 
 
 def line(x: Any, y: Any, color: str = NEUTRAL, dash: str = "dot", **trace: Any) -> dict[str, Any]:
@@ -106,4 +124,12 @@ def rows_axis(labels: Sequence[str], width: int = 30) -> dict[str, Any]:
 
 
 def rows_height(rows: int, each: int = 38) -> int:
-    return 100 + each * rows
+    return 80 + each * rows
+
+
+def projected(figure: go.Figure) -> go.Figure:
+    """The figure with text for the back of a room."""
+    large, height = {"size": 17}, figure.layout.height
+    figure.update_layout(font=large, height=max(height, _PROJECTED_HEIGHT))
+    figure.update_traces(textfont=large).update_xaxes(tickfont=large, title_font=large)
+    return figure.update_yaxes(tickfont=large, title_font=large)

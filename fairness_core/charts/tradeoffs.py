@@ -17,7 +17,10 @@ from fairness_core.wording import number
 
 @dataclass(frozen=True, eq=False)
 class Series:
-    """One method's points: a frame with `gap`, `accuracy` and `trivial`, and a name for each."""
+    """One method's points: a frame with `gap`, `accuracy` and `trivial`, and a name for each.
+
+    Those that a `chosen` column marks are drawn larger, with their intervals.
+    """
 
     name: str
     points: pd.DataFrame
@@ -37,13 +40,12 @@ def roc_figure(
         points = np.column_stack([curves.fpr[:, group], curves.tpr[:, group]])
         if shown[group] and not np.isnan(points).any():
             x, y = np.unique(np.vstack([(0, 0), points.round(4), (1, 1)]), axis=0).T.tolist()
-            name = theme.label(title, 24)
+            name = theme.label(title)
             traces.append(theme.line(x, y, theme.color(group), dash, name=name, showlegend=True))
     return theme.figure(
         traces,
         x=theme.axis("False positive rate (FPR)", range=[-0.02, 1.02], tickformat=".0%"),
         y=theme.axis("True positive rate (TPR)", range=[-0.02, 1.02], tickformat=".0%"),
-        legend=theme.LEGEND_BESIDE,
     )
 
 
@@ -56,7 +58,9 @@ def frontier_figure(
             "type": "scatter",
             "mode": "lines+markers",
             "name": theme.label(one.name),
-            "x": one.points["gap"].tolist(),
+            "meta": one.symbol,
+            "legendrank": -at,  # what is drawn on top is named first
+            "x": (100 * one.points["gap"]).tolist(),
             "y": one.points["accuracy"].tolist(),
             "text": [
                 theme.label(f"{setting} (trivial)" if trivial else setting)
@@ -65,38 +69,46 @@ def frontier_figure(
             "line": {"color": one.color, "width": 1.5},
             "marker": {
                 "color": one.color,
+                "line": {"color": one.color},
                 "size": one.size,
+                "opacity": 1,
                 "symbol": [
                     theme.hollow_if(trivial, one.symbol) for trivial in one.points["trivial"]
                 ],
             },
-            "hovertemplate": "%{text}<br>gap %{x:.1%}, accuracy %{y:.1%}<extra></extra>",
+            "hovertemplate": "%{text}<br>gap %{x:.1f} points, accuracy %{y:.1%}<extra></extra>",
         }
-        for one in series
+        for at, one in enumerate(series)
     ]
     for trace, one in zip(traces, series, strict=True):
-        if "gap_low" in one.points:
-            trace |= {"error_x": _error_bars(one, "gap"), "error_y": _error_bars(one, "accuracy")}
+        if "chosen" in one.points:
+            trace["marker"]["size"] = np.where(one.points["chosen"], 12, one.size).tolist()
+            trace |= {
+                "error_x": _error_bars(one, "gap", 100),
+                "error_y": _error_bars(one, "accuracy", 1),
+            }
     points = pd.concat([one.points for one in series]).dropna(subset=["gap", "accuracy"])
-    widest = max(points["gap"].max(), 0.02) if len(points) else 1.0
+    widest = 100 * (max(points["gap"].max(), 0.02) if len(points) else 1.0)
     best = points["accuracy"].max() if len(points) else 1.0
     worst = [one.points["accuracy"].min() for one in series if one.shown_whole]
+    if "chosen" in points:
+        worst.append(points.query("chosen")["accuracy"].min())
     lowest = np.nanmin([floor, best - 0.02, *worst])
     pad = (best - lowest) * 0.1
     return theme.figure(
         traces,
-        x=theme.axis(gap_name, range=[-0.03 * widest, 1.08 * widest], tickformat=".1~%"),
+        x=theme.axis(f"{gap_name} (points)", range=[-0.03 * widest, 1.08 * widest]),
         y=theme.axis(accuracy_name, range=[lowest - pad, best + pad], tickformat=".1~%"),
     )
 
 
-def _error_bars(series: Series, name: str) -> dict[str, Any]:
-    """Faint along a curve, where they would otherwise hide it."""
-    points = series.points
+def _error_bars(series: Series, name: str, scale: float) -> dict[str, Any]:
+    points = scale * series.points[[name, f"{name}_low", f"{name}_high"]]
+    points = points.where(series.points["chosen"])
     return {
         "array": (points[f"{name}_high"] - points[name]).tolist(),
         "arrayminus": (points[name] - points[f"{name}_low"]).tolist(),
-        "color": theme.faded(series.color, 0.13 if len(points) > 3 else 0.8),
+        "color": theme.faded(series.color, 0.6),
         "thickness": 1,
         "width": 0,
     }
@@ -121,27 +133,4 @@ def stages_figure(stages: pd.DataFrame, band: Screening) -> go.Figure:
     x = theme.axis("Ratio to the reference (DI), and the band")
     y = theme.rows_axis(names) | {"showgrid": True}
     shapes = [theme.band(band.low, band.high)]
-    return theme.figure(
-        traces, x=x, y=y, shapes=shapes, showlegend=True, height=theme.rows_height(len(names), 48)
-    )
-
-
-def rates_figure(result: Confusion, titles: Sequence[str]) -> go.Figure:
-    """Each group's approval rate, TPR and FPR."""
-    traces = [
-        {
-            "type": "bar",
-            "name": theme.label(title),
-            "x": ["Approved", "TPR", "FPR"],
-            "y": [result.rate[at], result.tpr[at], result.fpr[at]],
-            "marker": {"color": theme.color(at)},
-            "texttemplate": "%{y:.0%}",
-            "textposition": "outside",
-            "hoverinfo": "name",
-        }
-        for at, title in enumerate(titles)
-    ]
-    y = theme.axis(range=[0, 1.08], tickformat=".0%")
-    return theme.figure(
-        traces, x=theme.axis(f"Accuracy: {number(float(result.accuracy), '.1%')}"), y=y
-    )
+    return theme.figure(traces, x=x, y=y, shapes=shapes, height=theme.rows_height(len(names), 48))

@@ -102,6 +102,7 @@ def _preamble(table: Table, roles: Roles, cohort: Cohort, notes: Sequence[str]) 
         f"Read {table.origin.name}: {wording.how_it_was_read(table)}",
         f"Groups: {roles.protected.name}, against {cohort.groups[cohort.reference]}",
         *([f"Favorable: {roles.outcome.meaning}"] if roles.outcome else []),
+        *([f"Only rows with: {roles.scope}"] if roles.scope else []),
         f"Applicants used: {cohort.size:,}",
         *(f"Left out, {reason}: {count:,}" for reason, count in cohort.excluded.items()),
         *(f"Note: {note}" for note in notes),

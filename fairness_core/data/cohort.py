@@ -34,6 +34,7 @@ class Cohort:
     excluded: dict[str, int] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
     attribute: str = ""
+    ungrouped: tuple[int, int] = (0, 0)  # left out for having no group: (favorable, all) on record
 
     @property
     def titles(self) -> list[str]:
@@ -67,6 +68,7 @@ class Cohort:
             group=self.group[rows],
             outcome=self.outcome[rows],
             weight=weight,
+            ungrouped=(0, 0),
             score=None if self.score is None else self.score[rows],
             amount=None if self.amount is None else self.amount[rows],
             rows=rows if isinstance(self.rows, slice) else self.rows[rows],
@@ -90,11 +92,12 @@ class _Sieve:
         self.excluded: dict[str, int] = {}
         self.notes: list[str] = []
 
+    def applicants(self, rows: Bools) -> int:
+        return int(np.count_nonzero(rows) if self.weight is None else self.weight[rows].sum())
+
     def drop(self, rows: Bools, reason: str) -> None:
-        dropped = rows & self.kept
-        count = np.count_nonzero(dropped) if self.weight is None else self.weight[dropped].sum()
-        if count:
-            self.excluded[reason] = self.excluded.get(reason, 0) + int(count)
+        if count := self.applicants(dropped := rows & self.kept):
+            self.excluded[reason] = self.excluded.get(reason, 0) + count
             self.kept &= ~dropped
 
     def drop_undecided(self, role: str, result: Ints, values: Categories | None) -> None:
@@ -125,18 +128,20 @@ def build_cohort(table: Table, roles: Roles, keep_unknown: bool = False) -> Coho
     for row_filter in roles.filters:
         column = table.column(row_filter.column)
         sieve.drop(~_passes(column, row_filter, sieve.notes), f"filtered out by {column.name}")
-    sieve.drop(groups.codes < 0, "no group")
+    ungrouped = (groups.codes < 0) & sieve.kept
+    sieve.drop(ungrouped, "no group")
 
-    score = None
+    score, on_record = None, outcome
     if roles.decision:
         column = table.column(roles.decision.column)
-        decided, decisions = classify(column, roles.decision.as_outcome, sieve.notes)
-        sieve.drop_undecided("decision", decided, decisions)
-        score = decided.astype(float)
+        on_record, decisions = classify(column, roles.decision.as_outcome, sieve.notes)
+        sieve.drop_undecided("decision", on_record, decisions)
+        score = on_record.astype(float)
     elif roles.score:
         numbers = table.column(roles.score.column).require_numbers("A score")
         sieve.notes += numbers.notes
         sieve.drop(np.isnan(score := numbers.values), "no score")
+        ungrouped[:] = False  # with no threshold yet, a score records no result
     elif not keep_unknown:
         sieve.drop_undecided("outcome", outcome, values)
 
@@ -162,6 +167,10 @@ def build_cohort(table: Table, roles: Roles, keep_unknown: bool = False) -> Coho
         rows=rows,
         excluded=sieve.excluded,
         attribute=groups.name,
+        ungrouped=(
+            sieve.applicants(ungrouped & (on_record == FAVORABLE)),
+            sieve.applicants(ungrouped & (on_record != UNKNOWN)),
+        ),
         notes=tuple(dict.fromkeys([*table.origin.notes, *sieve.notes])),
     )
 

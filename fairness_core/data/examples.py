@@ -87,8 +87,3 @@ def starting_scenario(source: Simulation | Example) -> Scenario:
     if source.name == "fannie-mae-2008":
         roles = roles.but(weight="mortgages", protected=roles.protected.but(reference="Asian"))
     return Scenario(source=source, roles=roles)
-
-
-def starts_at_half(source: object) -> bool:
-    """Whether the shared threshold starts at 0.5, rather than at the share of favorable rows."""
-    return isinstance(source, Simulation) or source == Example(name="textbook")

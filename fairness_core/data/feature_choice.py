@@ -1,5 +1,6 @@
 """Which columns make usable features, and why the others are left out by default."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -104,6 +105,8 @@ def _verdict_from_rows(feature: Feature, cohort: Cohort, vouched_for: bool) -> V
     name = feature.name
     if isinstance(feature, Numbers) and _numbers_the_rows(feature):
         return Verdict(name, False, "is an identifier")
+    if isinstance(feature, Numbers) and _may_be_an_age(feature):
+        return Verdict(name, False, "has no name, and looks like an age")
     states = (
         _states(feature) if isinstance(feature, Numbers) else feature.codes.astype(np.int32) + 1
     )
@@ -128,6 +131,14 @@ def _numbers_the_rows(numbers: Numbers) -> bool:
         return False
     dense = np.nanmax(numbers.values) - np.nanmin(numbers.values) < 3 * len(numbers.values)
     return bool(dense or (np.diff(first) > 0).all())
+
+
+def _may_be_an_age(numbers: Numbers) -> bool:
+    first = numbers.values[:5_000]
+    first = first[~np.isnan(first)]
+    if not (re.fullmatch(r"column_\d+", numbers.name) and len(first)) or (first % 1).any():
+        return False
+    return bool(15 <= first.min() <= 25 <= np.median(first) <= 55 <= first.max() <= 110)
 
 
 def _states(numbers: Numbers) -> Ints:

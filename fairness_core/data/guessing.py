@@ -35,6 +35,13 @@ def guess_roles(table: Table) -> Roles:
     return Roles(protected=attribute, outcome=outcome, score=score)
 
 
+def is_recognized(table: Table, attribute: Attribute) -> bool:
+    """Whether anything suggests that this is a protected attribute, and not just any column."""
+    name = attribute.columns[0]
+    known = {one.columns[0] for one in protected_attributes(table)}
+    return name in known or words.named(words.GROUP, name)
+
+
 def protected_attributes(table: Table) -> list[Attribute]:
     """The columns that a layout names as protected, or else those that look it."""
     if known := layout_attributes(table):
@@ -102,6 +109,10 @@ def default_outcome(table: Table, name: str) -> Outcome:
     bad = [label for label in labels if re.fullmatch(words.BAD_VALUES, label_key(label))]
     if good and bad and len(labels) > 2:  # loans still running are neither
         return Outcome(column=name, favorable=good, unfavorable=bad, kind=kind)
+    running = [label for label in labels if re.fullmatch(words.RUNNING_VALUES, label_key(label))]
+    if good and running:  # they have not gone bad; if nothing has, there is nothing to compare
+        rest = [label for label in labels if label not in (*good, *running)]
+        return Outcome(column=name, favorable=good if rest else labels, unfavorable=rest, kind=kind)
     answers = words.NO if adverse else words.YES
     favorable = (
         good

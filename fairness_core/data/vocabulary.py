@@ -80,6 +80,7 @@ ADVERSE += r"|delinq\w*|late|fraud"
 YES = _words("1 yes y true t oui ja si sí")
 NO = _words("0 no n false f non nein -1")
 GOOD_VALUES = r"good|approved?|accepted|granted|originated|repaid|paid|fully paid|>\s?50k"
+RUNNING_VALUES = r"current|issued|active|open|pending|in grace period|in (progress|repayment)"
 BAD_VALUES = r"bad|deny|denied|rejected|declined|default\w*|charged off|<=\s?50k"
 
 

@@ -1,13 +1,10 @@
 """What a report says, in order. The HTML file and the workbook are two renderings of it."""
 
-from dataclasses import dataclass, field
-from typing import TypeAlias
-
 import pandas as pd
-import plotly.graph_objects as go
 
 from fairness_core import __version__, findings, wording
 from fairness_core.analysis import Analysis
+from fairness_core.audit_choices import laws_covering
 from fairness_core.auditing import Audit
 from fairness_core.charts.audit import forest_figure
 from fairness_core.charts.calibration import reliability_figure
@@ -17,8 +14,9 @@ from fairness_core.comparison import Comparison
 from fairness_core.errors import InputError
 from fairness_core.measure.calibration import reliability
 from fairness_core.measure.intervals import gap_by_chance
-from fairness_core.overview import laws_covering
+from fairness_core.report.closer_look import CloserLook
 from fairness_core.report.options import NAME, PinnedOptions
+from fairness_core.report.parts import Document, Part, Section
 from fairness_core.review import Review
 from fairness_core.tables.calibration import calibration_display
 from fairness_core.tables.data import columns_display
@@ -27,14 +25,12 @@ from fairness_core.tables.options import changes_display, fixes_display
 from fairness_core.tables.results import groups_display, rule_in_words
 from fairness_core.work import progress
 
-Part: TypeAlias = str | Display | go.Figure
-
 _METHOD = (
     "Disparate impact (DI) is a group's rate divided by the reference group's, and the statistical "
     "parity difference (SPD) is its rate minus the reference's. A gap is the highest group's rate "
-    "minus the lowest's. TPR is the share approved among favorable outcomes, and FPR among "
-    "unfavorable ones. Shortfall is how many more applicants would have had the result at the "
-    "reference's rate.",
+    "minus the lowest's, in percentage points. TPR is the share approved among favorable outcomes, "
+    "and FPR among unfavorable ones. Shortfall is how many more applicants would have had the "
+    "result at the reference's rate.",
     "Intervals are 95%: Wilson's for a rate, Newcombe's for SPD, and the Miettinen-Nurminen score "
     "interval for DI. The p-value is Fisher's, two-sided, with Holm's adjustment for the number of "
     "groups beside it.",
@@ -50,33 +46,20 @@ _READING_THE_CHART = (
 )
 
 
-@dataclass(frozen=True, eq=False)
-class Section:
-    title: str
-    parts: list[Part] = field(default_factory=list)
-
-
-@dataclass(frozen=True, eq=False)
-class Document:
-    title: str
-    subtitle: str
-    sections: list[Section]  # the first is the executive's page
-    settings: str  # the scenario as JSON
-
-
 def build_document(analysis: Analysis, review: Review) -> Document:
     progress("Writing the report", 0.2)
     roles, review = analysis.scenario.roles, review.but(scenario=analysis.scenario)
-    on_record = roles.decision or roles.score
-    audit = analysis.audit_of_decisions() if on_record else analysis.audit_of_outcomes()
+    audit = analysis.audit_on_record()
+    closer = CloserLook(analysis, audit)
     try:
         options, obstacle = PinnedOptions(analysis, review), ""
     except InputError as error:
         options, obstacle = None, str(error)
     sections = [
-        _summary(analysis, review, audit, options),
+        _summary(analysis, review, closer, options),
         _data(analysis),
         _audit(analysis, audit),
+        *closer.sections(),
     ]
     if options:
         sections += [_options(options), _scores(options)]
@@ -84,26 +67,28 @@ def build_document(analysis: Analysis, review: Review) -> Document:
     subtitle = (
         f"{analysis.table.origin.name}: {audit.cohort.size:,} applicants, by {roles.protected.name}"
     )
-    return Document(review.title, subtitle, sections, analysis.scenario.model_dump_json())
+    if roles.scope:
+        subtitle += f". Only rows with {roles.scope}"
+    return Document(review.title, subtitle, sections, review.model_dump_json())
 
 
 def _summary(
-    analysis: Analysis, review: Review, audit: Audit, options: PinnedOptions | None
+    analysis: Analysis, review: Review, closer: CloserLook, options: PinnedOptions | None
 ) -> Section:
+    audit = closer.audit
     headline, *details = findings.audit_findings(audit)
+    details = [_what_is_audited(analysis), *details, closer.after_controls()]
     if left_out := sum(audit.cohort.excluded.values()):
         share = left_out / (left_out + audit.cohort.size)
-        details.append(
-            f"{left_out:,} applicants ({share:.0%}) are left out; the next page says why."
-        )
-    parts: list[Part] = [headline, " ".join([_what_is_audited(analysis), *details])]
+        details.append(f"In all, {left_out:,} ({share:.0%}) are left out; the next page says why.")
+    parts: list[Part] = [headline, " ".join(filter(None, details))]
     parts += [*filter(None, [review.carried_over]), forest_figure(audit), _READING_THE_CHART]
-    if options and options.recommended:
+    if options and options.recommended is not None:
         parts.append(f"Recommended: {review.recommended}. {review.reason}".strip())
     if options and len(options.frame) > 1:
         shown = [options.recommended] if options.recommended else range(1, len(options.frame))[:2]
         scored = "the score" if analysis.scenario.roles.score else "a model trained on this file"
-        lead = f"Options were tried on {scored}, each against having no fix."
+        lead = f"Options were tried on {scored}, each against a baseline with no fix."
         parts.append(" ".join([lead, *map(options.in_words, shown), _judged_on(options.base)]))
     return Section("Findings", [*parts, "These findings are statistical, not a legal verdict."])
 
@@ -185,8 +170,9 @@ def _options(options: PinnedOptions) -> Section:
         "Hollow points approve or deny nearly everyone.",
         tradeoff_figure(base, [*explore_series(base), *options.series()]),
         f"For comparison, the best that each method does with the gap held to "
-        f"{base.scenario.target.max_gap:g} in training:",
+        f"{wording.points(base.scenario.target.max_gap)} in training:",
         fixes_display(base, comparison.describe(comparison.best_of_each())),
+        *filter(None, [comparison.noise_warning()]),
         wording.PER_GROUP_CAUTION,
     ]
     return Section("The options", parts)

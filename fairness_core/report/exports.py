@@ -14,13 +14,15 @@ from fairness_core.errors import InputError, quoted
 from fairness_core.measure.counts import approval_chances
 from fairness_core.report.document import build_document
 from fairness_core.report.html import render_html
+from fairness_core.report.options import option_to_export
 from fairness_core.report.workbook import render_workbook
 from fairness_core.review import Review
 from fairness_core.tables.display import spreadsheet_text
 
 
-def decisions_csv(analysis: Analysis) -> bytes:
-    """Every row in use, with its score and its chance of approval under the scenario in force."""
+def decisions_csv(analysis: Analysis, review: Review) -> bytes:
+    """Every row in use, with its score and its chance of approval under one option."""
+    option, analysis = option_to_export(analysis, review)
     analysis.study.require_rows()
     analysis.study.require_scores()
     cohort, every = analysis.cohort, np.arange(len(analysis.cohort.group))
@@ -39,14 +41,15 @@ def decisions_csv(analysis: Analysis) -> bytes:
         "approved": approval_chances(analysis.rule(), cohort.group, scores, cohort.lower_is_better),
     }
     stream = io.BytesIO()
-    pl.DataFrame(columns).write_csv(stream, include_bom=True)
+    frame = pl.DataFrame(columns).with_columns(option=pl.lit(spreadsheet_text(option)))
+    frame.write_csv(stream, include_bom=True)
     return stream.getvalue()
 
 
 EXPORTS: dict[str, Callable[[Analysis, Review], bytes]] = {
     ".html": lambda analysis, review: render_html(build_document(analysis, review)),
     ".xlsx": lambda analysis, review: render_workbook(build_document(analysis, review)),
-    ".csv": lambda analysis, _: decisions_csv(analysis),
+    ".csv": decisions_csv,
 }
 
 

@@ -9,10 +9,20 @@ from markupsafe import Markup
 from plotly.offline import get_plotlyjs
 
 from fairness_core.charts import theme
-from fairness_core.report.document import Document, Part
+from fairness_core.charts.legend import legend_html
+from fairness_core.report.parts import Document, Part
 from fairness_core.tables.display import Display
 
 _WIDTH = 680  # fits both A4 and Letter inside the page margins
+
+
+def shared_styles() -> str:
+    """The look of tables and legends, which the pages use too."""
+    sheets = (
+        files("fairness_core") / "tables/tables.css",
+        files("fairness_core") / "charts/legend.css",
+    )
+    return "".join(sheet.read_text(encoding="utf-8") for sheet in sheets)
 
 
 def render_html(document: Document) -> bytes:
@@ -29,7 +39,7 @@ def render_html(document: Document) -> bytes:
                 )
                 for number, section in enumerate(document.sections)
             ],
-            table_styles=(files("fairness_core.tables") / "tables.css").read_text(encoding="utf-8"),
+            shared_styles=shared_styles(),
             plotly=get_plotlyjs(),
             today=date.today().isoformat(),
             width=_WIDTH,
@@ -48,4 +58,4 @@ def _part(part: Part, name: str) -> Markup:
     )
     config = theme.CONFIG | {"responsive": False}
     chart = figure.to_html(config, include_plotlyjs=False, full_html=False, div_id=name)
-    return Markup('<div class="chart">{}</div>').format(Markup(chart))
+    return Markup('<div class="chart">{}</div>').format(Markup(legend_html(part) + chart))

@@ -1,5 +1,6 @@
 """A review's options, side by side against the baseline."""
 
+import numpy as np
 import pandas as pd
 
 from fairness_core import wording
@@ -8,7 +9,7 @@ from fairness_core.charts import theme
 from fairness_core.charts.tradeoffs import Series
 from fairness_core.comparison import outcomes_against
 from fairness_core.measure.confusion import Confusion
-from fairness_core.review import Pin, Review
+from fairness_core.review import BASELINE, IN_FORCE, Pin, Review
 from fairness_core.tables.display import Display, Field
 from fairness_core.tables.options import GAPS, WORST_DI, WORST_SPD, accuracy_field, with_warnings
 from fairness_core.tables.results import NOTE, PROFIT, rule_in_words
@@ -26,10 +27,10 @@ class PinnedOptions:
         analysis.study.require_both_outcomes()
         self.review, self.base = review, analysis.unmitigated()
         scenario = analysis.scenario
-        pins = [Pin(name="Baseline", scenario=self.base.scenario)]
+        pins = [Pin(name=BASELINE, scenario=self.base.scenario)]
         pins += [pin for pin in review.pins if pin.fits(scenario)]
         if scenario not in [pin.applied_to(scenario) for pin in pins]:
-            pins.append(Pin(name="In force", scenario=scenario))
+            pins.append(Pin(name=IN_FORCE, scenario=scenario))
         self.analyses = [Analysis(analysis.table, pin.applied_to(scenario)) for pin in pins]
         results = Confusion.stacked([one.result() for one in self.analyses])
         self.frame = outcomes_against(self.base, results, results[0]).assign(
@@ -38,11 +39,13 @@ class PinnedOptions:
             settings=[_settings(one) for one in self.analyses],
             uses_attribute=[_uses_attribute(one) for one in self.analyses],
         )
-        named = [at for at, pin in enumerate(pins) if at and pin.name == review.recommended]
-        self.recommended = next(iter(named), None)
+        self.recommended = {pin.name: at for at, pin in enumerate(pins)}.get(
+            review.recommended or ""
+        )
 
     def numbers(self) -> Display:
-        fields = [NAME, accuracy_field(self.base), PROFIT, WORST_DI, WORST_SPD, *GAPS[1:]]
+        fields = [NAME, accuracy_field(self.base), PROFIT, *GAPS]
+        fields += [Field("furthest", "Furthest from the reference"), WORST_DI, WORST_SPD]
         return Display("Options", with_warnings(self.frame), [*fields, NOTE])
 
     def descriptions(self) -> Display:
@@ -76,10 +79,14 @@ class PinnedOptions:
             f"{abs(n):,} {'more' if n > 0 else 'fewer'} for {title}" for n, title in changes if n
         ]
         warning = with_warnings(self.frame)["note"].iloc[at]
+        gap = wording.CRITERIA[self.base.scenario.model.criterion].meaning
+        verb = {-1: "narrows", 1: "widens"}.get(
+            np.sign(round(row["gap"] - base["gap"], 3)), "takes"
+        )
         effect = (
-            f"{row['name']} takes the furthest group's approval ratio from "
-            f"{wording.number(base['di'])} to {wording.number(row['di'])}, and {accuracy} from "
-            f"{base['accuracy']:.1%} to {row['accuracy']:.1%}. "
+            f"{row['name']} ({_method(self.analyses[at])}) {verb} the {gap} from "
+            f"{wording.points(base['gap'])} to {wording.points(row['gap'])}, and takes {accuracy} "
+            f"from {base['accuracy']:.1%} to {row['accuracy']:.1%}. "
             f"Approvals: {in_series(loans) or 'no change'}."
         )
         cautions = {
@@ -89,15 +96,36 @@ class PinnedOptions:
         return " ".join([effect, *wording.those_that_apply(cautions)])
 
 
-def _settings(analysis: Analysis) -> str:
-    scenario, parts = analysis.scenario, []
-    if not scenario.roles.score:
-        parts += wording.model_changes(scenario.model)
+def _model_changes(analysis: Analysis) -> list[str]:
+    scenario = analysis.scenario
+    changes = [] if scenario.roles.score else wording.model_changes(scenario.model)
     if analysis.penalty:
         gap = wording.CRITERIA[scenario.model.criterion].meaning
-        parts.append(f"lambda {analysis.penalty:g} on the {gap}")
-    parts.append(f"approves at {rule_in_words(analysis.rule(), analysis.cohort.titles)}")
-    return wording.capitalized("; ".join(parts))
+        changes.append(f"a penalty of {analysis.penalty:g} on the {gap}")
+    return changes
+
+
+def _method(analysis: Analysis) -> str:
+    thresholds = "thresholds by group" if len(set(analysis.rule())) > 1 else "one threshold"
+    return "; ".join([*_model_changes(analysis), thresholds])
+
+
+def _settings(analysis: Analysis) -> str:
+    thresholds = f"approves at {rule_in_words(analysis.rule(), analysis.cohort.titles)}"
+    return wording.capitalized("; ".join([*_model_changes(analysis), thresholds]))
+
+
+def option_to_export(analysis: Analysis, review: Review) -> tuple[str, Analysis]:
+    """The recommended option, or else the scenario in force."""
+    scenario = analysis.scenario
+    for pin in review.pins:
+        if pin.name == review.recommended and pin.fits(scenario):
+            return pin.name, Analysis(analysis.table, pin.applied_to(scenario))
+    return (
+        (BASELINE, analysis.unmitigated())
+        if review.recommended == BASELINE
+        else (IN_FORCE, analysis)
+    )
 
 
 def _uses_attribute(analysis: Analysis) -> str:

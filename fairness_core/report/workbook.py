@@ -7,8 +7,10 @@ from typing import Any
 import numpy as np
 import xlsxwriter
 
-from fairness_core.report.document import Document
-from fairness_core.tables.display import P_VALUE, Display, Field
+from fairness_core.report.parts import Document
+from fairness_core.tables.display import P_VALUE, POINTS, Display, Field
+
+_CELL_CHARACTERS = 30_000  # Excel cuts a cell short at 32,767
 
 
 def render_workbook(document: Document) -> bytes:
@@ -29,7 +31,9 @@ def _write_words(book: Any, document: Document) -> None:
     for section in document.sections:
         lines += [("", wrapped), (section.title, heading)]
         lines += [(part, wrapped) for part in section.parts if isinstance(part, str)]
-    lines += [("", wrapped), ("Scenario", heading), (document.settings, wrapped)]
+    lines += [("", wrapped), ("The whole review, as JSON", heading)]
+    starts = range(0, len(document.review), _CELL_CHARACTERS)
+    lines += [(document.review[at : at + _CELL_CHARACTERS], None) for at in starts]
     sheet.set_column(0, 0, 120)
     for row, (text, style) in enumerate(lines):
         sheet.write_string(row, 0, text, style)
@@ -58,6 +62,8 @@ def _number_format(field: Field) -> str:
     """
     if field.spec == P_VALUE:
         return "[<0.001]0.0E+00;0.000"
+    if field.spec == POINTS:
+        return "0.0%"
     if not (parts := re.fullmatch(r"(\+?)(,?)\.(\d)([f%])", field.spec or "")):
         return "General"
     sign, grouped, decimals, kind = parts.groups()

@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 import pandas as pd
 
+from fairness_core.measure.disparity import TOO_FEW
 from fairness_core.overview import Pair
 from fairness_core.tables.display import P_VALUE, Display, Field
-from fairness_core.tables.results import FINDING, GROUP, SIZE
+from fairness_core.tables.results import FINDING, GROUP, NOTE, SIZE
 
 
 def matrix_display(title: str, matrix: pd.DataFrame, heading: str, spec: str) -> Display:
@@ -41,10 +43,16 @@ def overview_display(pairs: Sequence[Pair]) -> Display:
     return Display("Overview", frame.fillna(texts), fields)
 
 
+def _noting_small(frame: pd.DataFrame) -> pd.DataFrame:
+    return frame.assign(note=np.where(frame["small"], TOO_FEW, ""))
+
+
 def differences_display(frame: pd.DataFrame) -> Display:
     meaning = "The difference from the reference's mean, in pooled standard deviations"
     smd = Field("smd", "Standardized difference", "+.3f", "+.3f", help=meaning)
-    return Display("Mean differences", frame, [GROUP, SIZE, Field("mean", "Mean", ",.6g"), smd])
+    largest = frame["mean"].abs().max()
+    mean = Field("mean", "Mean", ",.0f" if largest >= 1000 else ",.2f" if largest >= 1 else ".4f")
+    return Display("Mean differences", _noting_small(frame), [GROUP, SIZE, mean, smd, NOTE])
 
 
 def missing_display(frame: pd.DataFrame) -> Display:
@@ -70,14 +78,14 @@ def summary_display(frame: pd.DataFrame) -> Display:
         Field("odds", "Common odds ratio", ".3f", ".3f"),
         Field("p_value", "p", P_VALUE, help="The Cochran-Mantel-Haenszel test"),
     ]
-    return Display("Summary across segments", frame, [GROUP, *fields])
+    return Display("Summary across segments", _noting_small(frame), [GROUP, *fields, NOTE])
 
 
 def odds_display(frame: pd.DataFrame) -> Display:
     before, after = (
         Field(when, f"Odds ratio {when}", ".3f", ".3f") for when in ("before", "after")
     )
-    return Display("Odds ratios", frame, [GROUP, before, after])
+    return Display("Odds ratios", _noting_small(frame), [GROUP, before, after, NOTE])
 
 
 def proxies_display(frame: pd.DataFrame) -> Display:
@@ -90,4 +98,8 @@ def proxies_display(frame: pd.DataFrame) -> Display:
 
 
 def joint_display(frame: pd.DataFrame) -> Display:
-    return Display("All features together", frame, [GROUP, Field("auc", "AUC", ".3f")])
+    fields = [
+        Field("auc", "All features together (AUC)", ".3f"),
+        Field("by_chance", "Chance can reach", ".3f"),
+    ]
+    return Display("All features together", frame, [GROUP, *fields])

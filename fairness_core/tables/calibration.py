@@ -6,7 +6,7 @@ import pandas as pd
 from fairness_core.analysis import Analysis
 from fairness_core.measure.calibration import reliability
 from fairness_core.measure.disparity import TOO_FEW
-from fairness_core.tables.display import Display, Field
+from fairness_core.tables.display import POINTS, Display, Field
 from fairness_core.tables.results import GROUP, NOTE, SIZE
 
 _BEYOND_CHANCE = "The gap is at least this, with 95% confidence"
@@ -24,7 +24,7 @@ def calibration_display(analysis: Analysis) -> Display:
     }
     fields = [
         Field("auc", "AUC", ".3f", help="Area under the ROC curve"),
-        Field("error", "Calibration error", ".3f", help="Mean distance from the diagonal"),
+        Field("error", "Calibration error", POINTS, help="Mean distance from the diagonal"),
         Field("precision", "Precision", ".1%", help="Favorable outcomes, among those approved"),
     ]
     return Display("Calibration", pd.DataFrame(columns), [GROUP, SIZE, *fields, NOTE])
@@ -43,8 +43,8 @@ def scorecard_display(card: pd.DataFrame, title: str = "Scorecard") -> Display:
     fields = [
         Field("criterion", "Criterion"),
         Field("question", "Asks"),
-        Field("gap", "Gap", ".3f"),
-        Field("least", "Beyond chance", ".3f", help=_BEYOND_CHANCE, optional=True),
+        Field("gap", "Gap", POINTS),
+        Field("least", "Beyond chance", POINTS, help=_BEYOND_CHANCE, optional=True),
         Field("status", "Result"),
     ]
     return Display(title, card, fields)

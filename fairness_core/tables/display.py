@@ -12,7 +12,7 @@ import pandas as pd
 from fairness_core import wording
 from fairness_core.measure.disparity import FLAGGED, TOO_FEW
 
-P_VALUE = "p"
+P_VALUE, POINTS = "p", "points"
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _TONES = {FLAGGED: "flagged", TOO_FEW: "muted", "does not hold": "flagged"}
 
@@ -21,7 +21,7 @@ _TONES = {FLAGGED: "flagged", TOO_FEW: "muted", "does not hold": "flagged"}
 class Field:
     key: str
     heading: str
-    spec: str | None = None  # a format for numbers, or P_VALUE; None for text
+    spec: str | None = None  # a format for numbers, P_VALUE or POINTS; None for text
     interval: str = ""  # a format for its ends, which the frame has as key_low and key_high
     blank: str = wording.UNDEFINED  # what stands for NaN
     help: str = ""
@@ -32,6 +32,8 @@ class Field:
             return str(value)
         if pd.isna(value):
             return self.blank
+        if self.spec == POINTS:
+            return wording.points(value, "pts")
         return wording.p_value(value) if self.spec == P_VALUE else wording.number(value, self.spec)
 
     def write_interval(self, row: Mapping[str, Any]) -> str:
@@ -49,7 +51,7 @@ class Display:
     def html(self) -> str:
         headings = "".join(
             f'<th scope="col" class="{_kind(field)}" title="{escape(field.help)}">'
-            f"{escape(field.heading)}</th>"
+            f"{_breakable(field.heading)}</th>"
             for field in self.fields
         )
         rows = "".join(
@@ -110,13 +112,18 @@ def _csv_cell(field: Field, value: Any) -> Any:
     return "" if pd.isna(value) else value
 
 
+def _breakable(text: str) -> str:
+    """HTML in which a long column name can wrap."""
+    return escape(text).replace("_", "_<wbr>") if len(text) > 20 else escape(text)
+
+
 def _kind(field: Field) -> str:
     return "text" if field.spec is None else "number"
 
 
 def _html_cell(field: Field, row: Mapping[str, Any]) -> str:
     text, interval = field.write(row[field.key]), field.write_interval(row)
-    tone = _TONES.get(text, "") if field.key.startswith(("finding", "status")) else ""
+    tone = _TONES.get(text, "verdict") if field.key.startswith(("finding", "status")) else ""
     tone = "muted" if text == wording.UNDEFINED else tone
     below = f"<small>{escape(interval)}</small>" if interval else ""
-    return f'<td class="{_kind(field)}"><span class="{tone}">{escape(text)}</span>{below}</td>'
+    return f'<td class="{_kind(field)}"><span class="{tone}">{_breakable(text)}</span>{below}</td>'

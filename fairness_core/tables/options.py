@@ -7,18 +7,20 @@ import pandas as pd
 from fairness_core import wording
 from fairness_core.analysis import Analysis
 from fairness_core.stakeholders import Stakeholders
-from fairness_core.tables.display import Display, Field
+from fairness_core.tables.display import POINTS, Display, Field
 from fairness_core.tables.results import GROUP, NOTE, PROFIT
 
 GAPS = [
-    Field("approval_gap", "Approval gap", ".3f"),
-    Field("tpr_gap", "TPR gap", ".3f"),
-    Field("fpr_gap", "FPR gap", ".3f"),
+    Field("approval_gap", "Approval gap", POINTS),
+    Field("tpr_gap", "TPR gap", POINTS),
+    Field("fpr_gap", "FPR gap", POINTS),
 ]
 WORST_DI = Field("di", "DI", ".3f", help="Of the group furthest from the reference")
 WORST_SPD = Field("spd", "SPD", "+.3f", help="Of the group furthest from the reference")
 _WARNINGS = {
-    "out_of_reach": "cannot reach the target",
+    "out_of_reach": "cannot reach the target in training",
+    "missed_target": "meets the target only in training",
+    "missed_rule": "meets the rule only in training",
     "trivial": "trivial: approves or denies nearly everyone",
     "levels_down": "narrows the gap only by approving fewer people",
 }
@@ -43,8 +45,11 @@ def fixes_display(analysis: Analysis, chosen: pd.DataFrame) -> Display:
         Field("uses_attribute", "Uses the attribute"),
         accuracy_field(analysis, ".1%"),
         PROFIT,
+        *GAPS,
+        Field("train_gap", "Gap in training", POINTS, help="What the setting was chosen on"),
+        NOTE,
     ]
-    return Display("Fixes at the target gap", with_warnings(chosen), [*fields, *GAPS, NOTE])
+    return Display("Fixes at the target gap", with_warnings(chosen), fields)
 
 
 def changes_display(frame: pd.DataFrame, name: Field, titles: Sequence[str]) -> Display:

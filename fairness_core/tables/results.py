@@ -32,10 +32,10 @@ def groups_display(audit: Audit, titled: bool = True) -> Display:
         Field("approved", "Approved" if audit.of_decisions else "Favorable", ",.0f"),
         Field("rate", "Rate", ".1%", interval=".1%" if titled else ""),
         DI,
+        FINDING,
         SPD,
         Field("denial_ratio", "Denial ratio", ".2f", help="The other rate, over the reference's"),
         Field("shortfall", "Shortfall", ",.1f", help="How many more at the reference's rate"),
-        FINDING,
         Field("p_value", "p", P_VALUE, blank="", help="Fisher's exact test, two-sided"),
         Field("p_holm", "Holm p", P_VALUE, blank="", help="Adjusted for the number of groups"),
     ]

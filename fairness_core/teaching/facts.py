@@ -5,13 +5,13 @@ from typing import Any
 from jinja2 import StrictUndefined, TemplateError
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
-from fairness_core import findings, wording
+from fairness_core import findings, overview, wording
 from fairness_core.analysis import Analysis
+from fairness_core.audit_choices import laws_covering
 from fairness_core.auditing import Audit
 from fairness_core.comparison import Comparison, outcomes_against
 from fairness_core.errors import InputError
 from fairness_core.measure.confusion import Confusion
-from fairness_core.overview import laws_covering
 from fairness_core.reweighing_stages import reweighing_stages
 from fairness_core.scenario import Simulation
 from fairness_core.scorecard import scorecard
@@ -50,6 +50,13 @@ class Facts:
 
     def recorded(self) -> dict[str, Row]:
         return self._audit().table().set_index("group").to_dict("index")
+
+    def widest_category(self) -> Row:
+        """The outcome's category whose share differs most between groups."""
+        counts = overview.frequencies(self._analysis)
+        shares = counts.div(counts.sum(axis=1), axis=0)
+        name = (shares.max() - shares.min()).idxmax()
+        return {"category": name, "lowest": shares[name].min(), "highest": shares[name].max()}
 
     def findings(self) -> str:
         return " ".join(findings.audit_findings(self._audit()))
@@ -93,14 +100,16 @@ class Facts:
 _templates = ImmutableSandboxedEnvironment(undefined=StrictUndefined)
 _templates.filters |= {
     "percent": lambda value: wording.number(value, ".1%"),
-    "points": lambda value: f"{wording.number(100 * value, '.1f')} points",
+    "points": wording.points,
     "number": wording.number,
     "whole": lambda value: wording.number(value, ",.0f"),
 }
 
 
-def fill_in(text: str, analysis: Analysis) -> str:
+def fill_in(text: str, start: Analysis, now: Analysis | None = None) -> str:
+    """`now` is the step as the reader has changed it."""
+    facts = {"start": Facts(start), "now": Facts(now or start)}
     try:
-        return " ".join(_templates.from_string(text).render(now=Facts(analysis)).split())
+        return " ".join(_templates.from_string(text).render(facts).split())
     except (TemplateError, TypeError) as error:
         raise InputError(f"This text cannot be filled in on this data: {error}.") from error

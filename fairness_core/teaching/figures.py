@@ -7,18 +7,27 @@ import plotly.graph_objects as go
 
 from fairness_core import overview
 from fairness_core.analysis import Analysis
-from fairness_core.charts import audit, calibration, matrix, options, stakeholders, theme, tradeoffs
+from fairness_core.charts import (
+    audit,
+    bars,
+    calibration,
+    matrix,
+    options,
+    stakeholders,
+    theme,
+    tradeoffs,
+)
 from fairness_core.comparison import Comparison
 from fairness_core.measure.calibration import reliability
 from fairness_core.reweighing_stages import reweighing_stages
-from fairness_core.stakeholders import Stakeholders
+from fairness_core.stakeholders import RULED, UNRULED, Stakeholders
 from fairness_core.tables.display import Display
 from fairness_core.tables.textbook import textbook_display
 from fairness_core.teaching import impossibility, textbook
 
 FigureName = Literal[
-    "rates", "frontier", "fixes", "pairwise", "reliability", "impossibility", "payoffs", "forest",
-    "frequencies", "reweighing", "textbook",
+    "rates", "thresholds", "frontier", "fixes", "pairwise", "reliability", "impossibility",
+    "payoffs", "justice", "forest", "frequencies", "reweighing", "textbook",
 ]  # fmt: skip
 
 
@@ -29,13 +38,9 @@ def _frontier(analysis: Analysis) -> go.Figure:
     return options.tradeoff_figure(analysis, [*options.explore_series(analysis.unmitigated()), now])
 
 
-def _frequencies(analysis: Analysis) -> go.Figure:
-    analysis.audit_of_outcomes()  # refuses, with the reason, where there would be no table
-    return audit.frequency_figure(overview.pairs(analysis)[0].frequencies)
-
-
 FIGURES: dict[FigureName, Callable[[Analysis], go.Figure | Display]] = {
-    "rates": lambda one: tradeoffs.rates_figure(one.result(), one.cohort.titles),
+    "rates": bars.rates_figure,
+    "thresholds": bars.thresholds_figure,
     "frontier": _frontier,
     "fixes": lambda one: options.fixes_figure(Comparison(one)),
     "pairwise": lambda one: matrix.pairwise_figure(one.result().rate, one.cohort.titles),
@@ -45,9 +50,12 @@ FIGURES: dict[FigureName, Callable[[Analysis], go.Figure | Display]] = {
     "impossibility": lambda one: calibration.impossibility_figure(
         impossibility.gaps_by_shift(one.scenario.toy), one.scenario.toy.shift
     ),
-    "payoffs": lambda one: stakeholders.payoffs_figure(Stakeholders.of(one)),
+    "payoffs": lambda one: stakeholders.payoffs_figure(Stakeholders.of(one), (UNRULED, RULED)),
+    "justice": lambda one: stakeholders.approvals_figure(
+        Stakeholders.of(one), ("Utilitarian", "Rawlsian")
+    ),
     "forest": lambda one: audit.forest_figure(one.audit_of_outcomes()),
-    "frequencies": _frequencies,
+    "frequencies": lambda one: audit.frequency_figure(overview.frequencies(one)),
     "reweighing": lambda one: tradeoffs.stages_figure(
         reweighing_stages(one).table, one.scenario.screening
     ),

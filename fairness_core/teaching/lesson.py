@@ -24,6 +24,7 @@ class Slider(Settings):
     low: float = 0.0
     high: float = 1.0
     step: float = 0.01
+    in_points: bool = False  # shown, and bounded, as 100 times the setting
 
 
 class LessonStep(Settings):

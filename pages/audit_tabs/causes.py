@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from fairness_core import audit_choices, findings, wording
 from fairness_core.analysis import Analysis
 from fairness_core.auditing import Audit
 from fairness_core.charts import audit as charts
@@ -10,7 +11,6 @@ from fairness_core.data import guessing
 from fairness_core.data.feature_choice import load_features
 from fairness_core.data.groups import group_rows, segments
 from fairness_core.like_for_like import mantel_haenszel, odds_ratios, segment_table
-from fairness_core.overview import chosen_attributes
 from fairness_core.proxies import SAMPLED_ROWS, feature_strengths, is_sampled, joint_strengths
 from fairness_core.scenario import Attribute, Policy, Scenario
 from fairness_core.tables import audit as tables
@@ -19,16 +19,9 @@ from pages.common import state, text, widgets
 _MOST_CHARTED = 15
 
 
-def _free_columns(analysis: Analysis) -> list[str]:
-    analysis.study.require_rows()
-    taken = analysis.scenario.roles.reserved
-    return [name for name in analysis.table.names if name not in taken]
-
-
 def intersections(analysis: Analysis, audit: Audit) -> None:
-    table, scenario, free = analysis.table, analysis.scenario, _free_columns(analysis)
-    likely = [scenario.audit.crossed_with, *(one.name for one in chosen_attributes(analysis))]
-    name = next((name for name in likely if name in free), None)
+    table, scenario, free = analysis.table, analysis.scenario, audit_choices.free_columns(analysis)
+    name = audit_choices.crossed_with(analysis)
     tied = state.setting("audit.crossed_with", shown=name)
     st.selectbox(
         "Cross the groups with", free, None, placeholder="Choose a column", width=320, **tied
@@ -39,6 +32,8 @@ def intersections(analysis: Analysis, audit: Audit) -> None:
     own, second = scenario.roles.protected, guessing.default_attribute(table, name)
     cells = segment_table(audit, group_rows(table, second).take(audit.cohort.rows))
     widgets.chart(intersection_figure(cells), "The rate in each combination of two attributes")
+
+    text.aside(f"Each cell has its {audit.rate_name}, darker where it is higher.")
 
     def crossed() -> Scenario:
         both = Attribute(columns=[*own.columns, name], cuts=[*own.cuts, *second.cuts])
@@ -51,9 +46,9 @@ def intersections(analysis: Analysis, audit: Audit) -> None:
 
 
 def like_for_like(analysis: Analysis, audit: Audit) -> None:
-    table, choices, free = analysis.table, analysis.scenario.audit, _free_columns(analysis)
+    table, free = analysis.table, audit_choices.free_columns(analysis)
     st.subheader("Does the gap remain within segments?", anchor=False)
-    name = choices.segment if choices.segment in free else None
+    name = audit_choices.segment(analysis)
     tied = state.setting("audit.segment", shown=name)
     st.selectbox(
         "Segment by", free, None, placeholder="A product, state or income", width=320, **tied
@@ -67,7 +62,7 @@ def like_for_like(analysis: Analysis, audit: Audit) -> None:
             widgets.table(tables.segments_display(cells, "Segments", name))
 
     st.subheader("Does it remain after legitimate factors?", anchor=False)
-    controls = [name for name in choices.controls if name in free]
+    controls = audit_choices.controls(analysis)
     tied = state.setting("audit.controls", shown=controls)
     st.multiselect(
         "Factors that you accept as legitimate", free, select_all=False, wrap=True, **tied
@@ -75,10 +70,7 @@ def like_for_like(analysis: Analysis, audit: Audit) -> None:
     if controls:
         features = load_features(table, analysis.scenario.roles, audit.cohort, controls)
         widgets.table(tables.odds_display(odds_ratios(audit, features)))
-        text.aside(
-            "An odds ratio under 1 means lower odds than the reference. What remains may come from "
-            "factors that the file lacks, and a factor that is itself biased hides a disparity."
-        )
+        text.aside(wording.ODDS_CAUTION)
 
 
 def proxies(analysis: Analysis) -> None:
@@ -87,21 +79,13 @@ def proxies(analysis: Analysis) -> None:
     if joint["auc"].isna().all():
         text.notice("No group has enough rows to be told apart from the reference.")
         return
-    best, reference = joint.loc[joint["auc"].idxmax()], study.cohort.titles[study.cohort.reference]
-    text.say(
-        f"Together the features tell {best['group']} from {reference} with an AUC of "
-        f"{best['auc']:.2f}, where 0.5 is a coin toss and 1 is certainty. Alone, "
-        f"{strengths['feature'][0]} does it best. A feature that predicts the group better than "
-        "the outcome is the first to question."
-    )
-    chart, numbers = st.columns([3, 2], gap="large")
-    with chart:
-        widgets.chart(
-            charts.proxies_figure(strengths.head(_MOST_CHARTED)), "Each feature as a proxy"
-        )
-    with numbers:
-        widgets.table(tables.joint_display(joint))
+    text.say(findings.proxy_finding(study, strengths, joint))
+    widgets.chart(charts.proxies_figure(strengths.head(_MOST_CHARTED)), "Each feature as a proxy")
+    alone, together = st.columns([3, 2], gap="large")
+    with alone:
         widgets.table(tables.proxies_display(strengths))
+    with together:
+        widgets.table(tables.joint_display(joint))
     judged = "held-out rows" if study.split.test_size else "the training rows"
     sampled = f"The joint figure uses a sample of up to {SAMPLED_ROWS:,} rows a group."
     text.aside(f"Judged on {judged}.", sampled if is_sampled(study) else "")

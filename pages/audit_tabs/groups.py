@@ -2,16 +2,17 @@
 
 import streamlit as st
 
-from fairness_core import findings
+from fairness_core import audit_choices, findings
 from fairness_core.analysis import Analysis
+from fairness_core.audit_choices import laws_covering
 from fairness_core.auditing import Audit
 from fairness_core.charts.audit import forest_figure
-from fairness_core.data import guessing, vocabulary
 from fairness_core.like_for_like import mean_differences
-from fairness_core.overview import laws_covering
 from fairness_core.tables.audit import differences_display
 from fairness_core.tables.results import groups_display
 from pages.common import state, text, widgets
+
+_LONGEST_NOTICE = 260  # characters; more is folded away
 
 
 def show(analysis: Analysis, audit: Audit) -> None:
@@ -31,9 +32,12 @@ def show(analysis: Analysis, audit: Audit) -> None:
         **tied,
     )
     if changes := findings.reference_findings(audit):
-        more = " Other choices change a flag too." * (len(changes) > 2)
-        text.notice(f"The reference matters here. {' '.join(changes[:2])}{more}", "warning")
-
+        if len(sentences := " ".join(changes)) <= _LONGEST_NOTICE:
+            text.notice(f"The reference matters here. {sentences}", "warning")
+        else:
+            with st.expander("The reference matters here: another choice would change a flag"):
+                for change in changes:
+                    text.say(change)
     widgets.chart(forest_figure(audit), "Each group's DI and SPD, with 95% intervals")
     widgets.table(groups_display(audit))
     laws = laws_covering(table, analysis.scenario.roles.protected)
@@ -48,15 +52,12 @@ def show(analysis: Analysis, audit: Audit) -> None:
 
 def _prices(analysis: Analysis, audit: Audit) -> None:
     table, cohort, roles = analysis.table, audit.cohort, analysis.scenario.roles
-    numeric = [name for name in table.names if guessing.holds_numbers(table, name)]
-    numeric = [name for name in numeric if name != roles.weight]
+    numeric = audit_choices.numeric_columns(analysis)
     has_score = cohort.score is not None and not roles.decision
     if not numeric and not has_score:
         return
     st.subheader("Do scores or prices differ?", anchor=False)
-    usual = [name for name in numeric if vocabulary.named(vocabulary.PRICE, name)]
-    chosen = analysis.scenario.audit.price
-    name = chosen if chosen in numeric else None if has_score else next(iter(usual), None)
+    name = audit_choices.price(analysis, guess=not has_score)
     st.selectbox(
         "A column of numbers",
         numeric,
@@ -67,4 +68,4 @@ def _prices(analysis: Analysis, audit: Audit) -> None:
     )
     values = table.column(name).numbers().values[cohort.rows] if name else cohort.score
     if values is not None and (name or has_score):
-        widgets.table(differences_display(mean_differences(cohort, values)))
+        widgets.table(differences_display(mean_differences(audit, values)))

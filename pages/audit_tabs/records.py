@@ -6,10 +6,12 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from fairness_core import audit_choices
 from fairness_core import overview as core
 from fairness_core.analysis import Analysis
 from fairness_core.charts.audit import frequency_figure
 from fairness_core.data import guessing
+from fairness_core.findings import ungrouped_finding
 from fairness_core.scenario import Attribute, Outcome
 from fairness_core.tables.audit import matrix_display, missing_display, overview_display
 from pages.common import state, text, widgets
@@ -28,7 +30,7 @@ def overview(analysis: Analysis) -> None:
 
     band = analysis.scenario.screening
     widgets.table(overview_display(pairs))
-    meanings = "; ".join(one.meaning for one in core.chosen_outcomes(analysis))
+    meanings = "; ".join(one.meaning for one in audit_choices.chosen_outcomes(analysis))
     text.aside(f"Counted: {meanings}. Flagged: DI outside {band.low:g} to {band.high:g}.")
     for at, pair in enumerate(pairs):
         with st.expander(
@@ -43,7 +45,7 @@ def overview(analysis: Analysis) -> None:
                 widgets.table(
                     matrix_display(pair.title, pair.frequencies, "Group", ",.0f"), str(at)
                 )
-                text.aside(*core.laws_covering(analysis.table, pair.attribute))
+                text.aside(*audit_choices.laws_covering(analysis.table, pair.attribute))
 
 
 def _tied(key: str, value: Any, changes: Callable[[Any], dict[str, Any]]) -> dict[str, Any]:
@@ -55,7 +57,7 @@ def _tied(key: str, value: Any, changes: Callable[[Any], dict[str, Any]]) -> dic
 
 
 def _choose_attributes(analysis: Analysis, pairs: list[core.Pair]) -> None:
-    table, (own, *others) = analysis.table, core.chosen_attributes(analysis)
+    table, (own, *others) = analysis.table, audit_choices.chosen_attributes(analysis)
 
     def with_names(names: list[str]) -> dict[str, Any]:
         known = {one.name: one for one in others}
@@ -92,7 +94,7 @@ def _choose_attributes(analysis: Analysis, pairs: list[core.Pair]) -> None:
 def _choose_outcomes(analysis: Analysis) -> None:
     table, roles = analysis.table, analysis.scenario.roles
     own = [part.column for part in (roles.outcome, roles.decision) if part]
-    others = [one for one in core.chosen_outcomes(analysis) if one.column not in own]
+    others = [one for one in audit_choices.chosen_outcomes(analysis) if one.column not in own]
 
     def with_names(names: list[str]) -> dict[str, Any]:
         known = {one.column: one for one in others}
@@ -154,6 +156,9 @@ def missing(analysis: Analysis) -> None:
         }
         widgets.table(matrix_display("Loans in each table", pd.DataFrame(totals), "Group", ",.0f"))
         return
+    if (on_record := analysis.audit_on_record()).cohort.ungrouped[1]:
+        st.subheader("Whose group is missing?", anchor=False)
+        text.say(ungrouped_finding(on_record))
     if study.roles.outcome:
         outcomes = core.missing_outcomes(study)
         st.subheader("Whose outcome is missing or left out?", anchor=False)

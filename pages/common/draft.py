@@ -11,12 +11,17 @@ import streamlit as st
 
 from fairness_core.analysis import Analysis
 from fairness_core.data.examples import starting_scenario
-from fairness_core.data.guessing import guess_roles
+from fairness_core.data.guessing import guess_roles, is_recognized
 from fairness_core.errors import InputError
 from fairness_core.scenario import Example, File, Roles, Scenario, Simulation, Source
 from pages.common import sources, state, uploads
 
 _DRAFT, _UPLOADS, _LAST_UPLOAD = "draft", "uploads so far", "last upload"
+_DOUBTED = "doubted attribute"
+
+
+class AttributeNeededError(InputError):
+    """Any column makes groups, so one picked at random would give findings that mean nothing."""
 
 
 def pending() -> dict[str, Any] | None:
@@ -67,6 +72,10 @@ def open_file(chosen: File) -> None:
         st.session_state[_DRAFT] = dict(Scenario(source=chosen)) | {"roles": None}
 
 
+def accept_the_attribute() -> None:
+    (pending() or {}).pop(_DOUBTED, None)
+
+
 def discard() -> None:
     st.session_state.pop(_DRAFT, None)
 
@@ -78,7 +87,13 @@ def settle() -> InputError | None:
         try:
             table = sources.table_for(draft["source"])
             if draft["roles"] is None:
-                draft["roles"] = guess_roles(table).model_dump()
+                guess = guess_roles(table)
+                draft["roles"] = guess.model_dump()
+                if not is_recognized(table, guess.protected):
+                    draft[_DOUBTED] = guess.protected.columns
+            if draft.get(_DOUBTED) == tuple(draft["roles"]["protected"]["columns"]):
+                raise AttributeNeededError("No column looks like a protected attribute.")
+            draft.pop(_DOUBTED, None)
             chosen, before = Roles(**draft["roles"]), state.scenario().roles
             if chosen.columns != before.columns and chosen.features == before.features:
                 chosen = chosen.without_features_in_roles()

@@ -45,7 +45,7 @@ def _curves(scorer: Scorer, scenario: Scenario) -> bytes:
     ]
     presets = [name for name in wording.THRESHOLD_PRESETS if name != "custom"]
     low, high = score_range(analysis)
-    if not 0 <= low <= high <= 1:
+    if analysis.starts_at_half or not 0 <= low <= high <= 1:
         presets.remove("half")
     if not start.known.any():
         presets = [name for name in presets if name not in ("accurate", "equal-opportunity")]
@@ -140,7 +140,7 @@ def _charts(analysis: Analysis) -> dict[str, Any]:
         "frontier": tradeoff_figure(analysis, series),
     }
     for figure in figures.values():
-        figure.update_layout(margin=_MARGIN, height=None, showlegend=False)
+        figure.update_layout(margin=_MARGIN, height=None)
         figure.update_xaxes(automargin=False).update_yaxes(automargin=False)
     return {
         **{name: json.loads(figure.to_json()) for name, figure in figures.items()},

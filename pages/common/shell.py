@@ -3,7 +3,6 @@
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from importlib.resources import files
 from pathlib import Path
 
 import streamlit as st
@@ -12,20 +11,22 @@ from streamlit.navigation.page import Page
 from fairness_core import wording
 from fairness_core.cli.launch import handover
 from fairness_core.data.examples import EXAMPLES
+from fairness_core.report.html import shared_styles
 from fairness_core.scenario import Example, File, Scenario
 from fairness_core.work import reporting_to
 from pages.common import draft, reviews, sources, state, text, widgets
 
 LOGO = Path(__file__).with_name("logo.svg")
-_STYLES = [files("fairness_core.tables") / "tables.css", Path(__file__).with_name("shell.css")]
-_STYLE = f"<style>{''.join(sheet.read_text(encoding='utf-8') for sheet in _STYLES)}</style>"
+_STYLES = shared_styles() + Path(__file__).with_name("shell.css").read_text(encoding="utf-8")
 _PROGRESS_SECONDS = 0.15
 
 
 def run(page: Page) -> None:
-    st.html(_STYLE)
+    st.html(f"<style>{_STYLES}</style>")
     with st.sidebar:
         state.sync_with_url()
+        if page.title == "Lessons":
+            st.caption("Lessons bring their own data. Yours is:")
         _describe(state.scenario())
         reviews.pin_button()
         reviews.keep_in_browser()
@@ -95,8 +96,8 @@ def _describe(scenario: Scenario) -> None:
     changes = wording.model_changes(scenario.model)
     if changes and not (roles.score or roles.decision):
         facts["Model"] = ", ".join(changes)
-    if roles.filters:
-        facts["Filtered by"] = ", ".join(one.column for one in roles.filters)
+    if roles.scope:
+        facts["Only rows with"] = roles.scope
     text.facts(facts)
     if "Model" in facts:
         plain = scenario.merged({"model": {"kind": "logistic", "reweigh": False, "dropped": ()}})

@@ -68,3 +68,12 @@ def setting(path: str, shown: Any = None) -> dict[str, Any]:
     """Arguments that tie a widget to one setting of the scenario, such as "model.criterion"."""
     value = attrgetter(path)(scenario()) if shown is None else shown
     return controlled(path, value, lambda new: attempt(lambda: scenario().with_setting(path, new)))
+
+
+def setting_in_points(path: str) -> dict[str, Any]:
+    """Like `setting`, for a gap that the scenario holds as a fraction."""
+
+    def change(points: float) -> None:
+        attempt(lambda: scenario().with_setting(path, round(points / 100, 10)))
+
+    return controlled(path, round(100 * attrgetter(path)(scenario()), 8), change)

@@ -32,6 +32,6 @@ def notice(text: str, tone: Literal["info", "warning", "error"] = "info") -> Non
     st.html(f'<p class="fl-notice {tone}" role="{role}">{escape(text)}</p>')
 
 
-def facts(entries: Mapping[str, str]) -> None:
+def facts(entries: Mapping[str, str], look: str = "fl-facts") -> None:
     pairs = (f"<dt>{escape(name)}</dt><dd>{escape(value)}</dd>" for name, value in entries.items())
-    st.html(f'<dl class="fl-facts">{"".join(pairs)}</dl>')
+    st.html(f'<dl class="{look}">{"".join(pairs)}</dl>')

@@ -11,22 +11,13 @@ import streamlit as st
 from fairness_core import limits, wording
 from fairness_core.analysis import Analysis
 from fairness_core.charts import theme
+from fairness_core.charts.legend import legend_html
 from fairness_core.data.cohort import Cohort
 from fairness_core.data.table import Table
 from fairness_core.errors import InputError
 from fairness_core.scenario import Scenario
 from fairness_core.tables.display import Display
 from pages.common import draft, sources, state, text
-
-_LARGE = {"size": 17}
-_LARGE_AXIS = {"tickfont": _LARGE, "title": {"font": _LARGE}}
-PROJECTED = {
-    "font": _LARGE,
-    "legend": {"font": _LARGE},
-    "xaxis": _LARGE_AXIS,
-    "yaxis": _LARGE_AXIS,
-    "height": 480,
-}
 
 
 def criterion(**look: Any) -> None:
@@ -54,6 +45,15 @@ def reference(analysis: Analysis, label: str = "Reference group") -> None:
     st.selectbox(label, titles, format_func=titles.__getitem__, **tied)
 
 
+def adopt_one_of(scenarios: Mapping[str, Scenario]) -> None:
+    """A button for each, with the one in force marked."""
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.markdown("Adopt:", width="content")
+        for name, scenario in scenarios.items():
+            look: Any = "primary" if scenario == state.scenario() else "secondary"
+            st.button(text.literal(name), on_click=state.adopt, args=(scenario,), type=look)
+
+
 def table(display: Display, key: str = "") -> None:
     """A result table, and its download."""
     name = re.sub(r"[^a-z0-9]+", "-", display.title.lower()).strip("-")[:60] or "table"
@@ -61,7 +61,7 @@ def table(display: Display, key: str = "") -> None:
         st.html(display.html())
         st.download_button(
             "CSV",
-            display.csv,
+            display.csv(),  # a deferred download is lost if the click also starts a rerun
             f"{name}.csv",
             "text/csv",
             key=f"download {name} {key}",
@@ -71,8 +71,10 @@ def table(display: Display, key: str = "") -> None:
         )
 
 
-def chart(figure: go.Figure, alt: str, **behavior: Any) -> Any:
-    return st.plotly_chart(figure, config=theme.CONFIG, alt=alt, **behavior)
+def chart(figure: go.Figure, alt: str, **behavior: Any) -> None:
+    with st.container(gap=None):
+        st.html(legend_html(figure))
+        st.plotly_chart(figure, config=theme.CONFIG, alt=alt, **behavior)
 
 
 def tabs(parts: Mapping[str, Callable[[], None]]) -> None:

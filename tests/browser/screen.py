@@ -7,7 +7,7 @@ import numpy as np
 
 from fairness_core import Scenario
 from fairness_core.scenario import GroupRule, Policy
-from fairness_core.wording import number
+from fairness_core.wording import number, points
 
 READ = """() => ({
   tiles: Object.fromEntries([...document.querySelectorAll('[data-show]')]
@@ -61,8 +61,8 @@ def check_against_core(visitor, analysis):
         "di": number(np.nan if worst is None else table["di"][worst]),
         "spd": signed(np.nan if worst is None else table["spd"][worst]),
         "spdNote": f"{result.overall_rate:.1%} approved overall",
-        "tprGap": number(result.spread((1,), core.compared)),
-        "fprGap": number(result.spread((0,), core.compared)),
+        "tprGap": points(result.spread((1,), core.compared), "pts"),
+        "fprGap": points(result.spread((0,), core.compared), "pts"),
         "profit": number(result.profit(core.scenario.payoffs), ",.0f"),
     }
     assert {name: screen["tiles"][name] for name in expected} == expected

@@ -128,3 +128,23 @@ def test_data_can_be_swapped_while_a_long_fit_shows_its_progress(visit):
     visitor.go("Data").click("Examples", "tab").click("Textbook loans").go("Explore").settled()
     assert "all 2,000 applicants" in visitor.text
     assert not visitor.page.get_by_test_id("stProgress").count()
+
+
+def test_a_file_with_no_protected_attribute_asks_for_one(visit, write):
+    frame = pd.DataFrame(random_loans(0)).rename(columns={"g": "term", "y": "repaid"})
+    visitor = visit().open("data").upload(write(frame.to_csv(index=False), "terms.csv"))
+    assert "No column looks like a protected attribute" in visitor.text
+    assert "terms.csv" not in visitor.sidebar
+    assert "terms.csv" in visitor.click("Use the attribute shown").sidebar
+
+
+def test_a_dropped_connection_keeps_the_upload_and_the_scenario(visit, loans):
+    visitor = visit()
+    visitor.page.add_init_script(
+        "WebSocket = class extends WebSocket { constructor(...a) { window.socket = super(...a) } }"
+    )
+    visitor.open("data").upload(loans).go("Explore").settled().type("Lambda, typed", 0.25)
+    with visitor.page.expect_websocket():
+        visitor.page.evaluate("window.socket.close()")
+    screen, _ = check_explore(visitor.wait().go("Audit"), loans)
+    assert screen["penalty"] == 0.25

@@ -46,7 +46,7 @@ def test_numbers_follow_both_sliders_before_and_after_release(visit):
 def test_a_preset_stays_in_force_while_lambda_moves(visit):
     scenario = Scenario(source=PRESETS["Three groups at 0.7, 0.5 and 0.3"])
     visitor, core = visit().open(scenario=scenario).settled(), core_for(scenario)
-    for name in "0.5", "Most accurate", "Equal opportunity", "Equal approval rates":
+    for name in "Most accurate", "Equal opportunity", "Equal approval rates":
         check_link_matches_screen(visitor.click(name).settled(), core.table)
     visitor.hold(visitor.penalty_slider, 0.5)
     _, held = check_against_core(visitor, core)

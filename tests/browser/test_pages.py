@@ -13,6 +13,8 @@ from tests.browser.screen import check_against_core, linked_scenario
 from tests.helpers import random_loans
 from tests.test_published import FANNIE_MAE
 
+RESULTS = ".lp-tile, .fl-table, .js-plotly-plot"
+
 
 def check_fannie_mae(visitor):
     visitor.go("Audit").click("Overview", "tab")
@@ -151,7 +153,7 @@ def test_each_lesson_is_walked_and_its_links_followed(visit, number):
         with lesson_tab.expect_popup() as opened:
             lesson_tab.get_by_role("link", name="Open this exact scenario").click()
         visitor.page = opened.value
-        visitor.page.locator(".lp-tile, .fl-table").locator("visible=true").first.wait_for()
+        visitor.page.locator(RESULTS).locator("visible=true").first.wait_for()
         assert linked_scenario(visitor.wait()) == expected
         assert (
             not step.tab or visitor.page.get_by_role("tab", selected=True).inner_text() == step.tab

@@ -13,7 +13,7 @@ function loadPlotly(url) {
 }
 
 function shape({ color, symbol }) {
-  const mark = Object.assign(document.createElement("i"), { className: `lp-shape ${symbol}` });
+  const mark = Object.assign(document.createElement("i"), { className: `fl-shape ${symbol}` });
   mark.style.setProperty("--color", color);
   return mark;
 }

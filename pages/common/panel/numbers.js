@@ -73,6 +73,7 @@ const digits = (count) => ({ minimumFractionDigits: count, maximumFractionDigits
 const whole = formatter(digits(0));
 const percent = formatter(digits(1), 100, "%");
 const points = formatter(digits(1), 100);
+const gap = formatter(digits(1), 100, " pts");
 const perHundred = formatter(digits(0), 100);
 const ratio = formatter(digits(3));
 const signed = formatter({ ...digits(3), signDisplay: "exceptZero" });

@@ -15,7 +15,7 @@ class View {
     root.querySelector(".lp-presets div").replaceChildren(...this.buttons);
     this.write({
       accuracyName: words.accuracy,
-      ruleName: curves.lowerIsBetter ? "Approve up to" : "Approve from",
+      ruleName: curves.lowerIsBetter ? "Highest score approved" : "Lowest score approved",
       rocNote: curves.takesPenalty ? "ROC curves: solid now, dashed with no penalty" : "ROC curves",
       histogramNote: `Scores of ${words.favorable} (dark) and ${words.unfavorable} (pale). Shaded scores are approved.`,
     });
@@ -27,7 +27,7 @@ class View {
     const copies = this.curves.groups.map(({ title, color, symbol }) => {
       const copy = this.root.querySelector(template).content.firstElementChild.cloneNode(true);
       copy.style.setProperty("--color", color);
-      copy.querySelector(".lp-shape").classList.add(symbol);
+      copy.querySelector(".fl-shape").classList.add(symbol);
       Object.assign(copy.querySelector(".lp-name span"), { textContent: title, title });
       return copy;
     });
@@ -74,7 +74,7 @@ class View {
     const { groups, words } = this.curves;
     const worst = result.groups[result.mostAffected];
     const reason = result.groups.filter((group) => group.compared).length < 2 ? "needs two groups" : "a group has no such rows";
-    const gapNote = (gap, outcome) => (Number.isNaN(gap) ? reason : `among ${outcome}`);
+    const gapNote = (size, outcome) => (Number.isNaN(size) ? reason : `among ${outcome}`);
     this.write({
       accuracy: percent(result.accuracy),
       accuracyNote: Number.isNaN(result.accuracy) ? "no outcomes on record" : `approving all: ${percent(result.approveAllAccuracy)}`,
@@ -82,16 +82,16 @@ class View {
       diNote: worst ? `${worst.finding}: ${groups[result.mostAffected].title}` : "needs two groups",
       spd: signed(worst?.spd),
       spdNote: `${percent(result.overallRate)} approved overall`,
-      tprGap: ratio(result.tprGap),
+      tprGap: gap(result.tprGap),
       tprNote: gapNote(result.tprGap, words.favorable),
-      fprGap: ratio(result.fprGap),
+      fprGap: gap(result.fprGap),
       fprNote: gapNote(result.fprGap, words.unfavorable),
       profit: whole(result.profit),
       sentence: `${stop.remark} ${this.sentence(result)}`.trim(),
     });
     this.slots.di.parentElement.classList.toggle("lp-flagged", worst?.finding === "flagged");
     result.groups.forEach((group, at) => this.showGroup(group, rules[at], at));
-    this.frontierMarker?.(result.gap, result.accuracy);
+    this.frontierMarker?.(100 * result.gap, result.accuracy);
   }
 
   sentence({ groups, mostAffected, overallRate, tprGap }) {
