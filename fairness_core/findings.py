@@ -47,10 +47,11 @@ def audit_findings(audit: Audit) -> list[str]:
 def ungrouped_finding(audit: Audit) -> str:
     """How those with no group fared. If they differ, the groups may not stand for everyone."""
     cohort, (favorable, size) = audit.cohort, audit.cohort.ungrouped
+    everyone, result = size + cohort.size, "a decision" if audit.of_decisions else "an outcome"
     return (
-        f"{size:,} applicants ({size / (size + cohort.size):.0%}) have no {cohort.attribute} on "
-        f"record and are left out. Their {audit.rate_name} is {favorable / size:.1%}, against "
-        f"{audit.result().overall_rate:.1%} for the rest."
+        f"Of the {everyone:,} applicants with {result}, {size:,} ({size / everyone:.0%}) have no "
+        f"{cohort.attribute} on record and are left out. Their {audit.rate_name} is "
+        f"{favorable / size:.1%}, against {audit.result().overall_rate:.1%} for the rest."
     )
 
 
@@ -76,7 +77,7 @@ def proxy_finding(study: Study, strengths: pd.DataFrame, joint: pd.DataFrame) ->
     best = real.loc[real["auc"].idxmax()]
     return (
         f"Together the features tell {best['group']} from {reference} with an AUC of "
-        f"{best['auc']:.2f}, where 0.5 is a coin toss and 1 is certainty. Alone, "
+        f"{best['auc']:.3f}, where 0.5 is a coin toss and 1 is certainty. Alone, "
         f"{strengths['feature'][0]} does it best. A feature that predicts the group better than "
         "the outcome is the first to question."
     )

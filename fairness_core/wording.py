@@ -200,5 +200,8 @@ def in_series(names: list[str]) -> str:
     """
     >>> in_series(["A", "B", "C"])
     'A, B and C'
+    >>> in_series(["White, not Hispanic", "Asian"])
+    'White, not Hispanic; and Asian'
     """
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+    between, last = ("; ", "; and ") if any(", " in name for name in names) else (", ", " and ")
+    return last.join(filter(None, [between.join(names[:-1]), *names[-1:]]))

@@ -184,8 +184,8 @@ def test_the_findings_say_how_applicants_with_no_group_fared():
     columns = {"g": ["R", "R", "P", "P", None, None, None], "y": [1, 0, 1, 1, 1, 0, None]}
     audit = analyze(columns | {"n": [1, 1, 1, 1, 1, 3, 9]}, roles={"weight": "n"}).audit_on_record()
     assert audit_findings(audit)[-1] == (
-        "4 applicants (50%) have no g on record and are left out. Their rate of favorable outcomes "
-        "is 25.0%, against 75.0% for the rest."
+        "Of the 8 applicants with an outcome, 4 (50%) have no g on record and are left out. "
+        "Their rate of favorable outcomes is 25.0%, against 75.0% for the rest."
     )
 
 

@@ -32,7 +32,7 @@ def forest_figure(audit: Audit) -> go.Figure:
             range=[low - 0.06, high + 0.06],
         ),
         y=theme.rows_axis(audit.cohort.titles),
-        xaxis2=theme.axis("Difference (SPD)", domain=[0.62, 1], anchor="y"),
+        xaxis2=theme.axis("Difference (SPD)", domain=[0.62, 1], anchor="y", nticks=4),
         shapes=[
             theme.band(band.low, band.high),
             {"x0": 1, "x1": 1, **guide},

@@ -29,7 +29,7 @@ def reliability_figure(bins: pd.DataFrame, shown: Bools) -> go.Figure:
     curves = [_reliability_curve(own, along) for _, own in drawn.groupby("index")]
     diagonal = [theme.line([0, 1], [0, 1])] if is_probability else []
     shares = {"range": [-0.02, 1.02], "tickformat": ".0%"}
-    x = theme.axis("Score", **shares) if is_probability else theme.axis("Score")
+    x = theme.axis("Chance the score states", **shares) if is_probability else theme.axis("Score")
     y = theme.axis("Observed favorable rate", **shares)
     if len(curves) <= _MOST_OVERLAID:
         return theme.figure([*diagonal, *curves], x=x, y=y)

@@ -186,7 +186,8 @@ def _scores(options: PinnedOptions) -> Section:
         f"These are the scores behind {name}. The nearer a ROC curve is to the top left, "
         "the better that group is ranked.",
         roc_figure(counts.at(counts.quantiles(100)[:, None]), titles, analysis.compared),
-        "A calibrated score lies on the diagonal: it means the same chance in every group.",
+        "Where the groups' curves agree, a score means the same chance in each. A calibrated "
+        "probability also lies on the diagonal.",
         reliability_figure(reliability(counts).table(titles), analysis.compared),
         calibration_display(analysis),
     ]
@@ -219,6 +220,6 @@ def _method(analysis: Analysis, obstacle: str) -> Section:
     frame = pd.DataFrame({"what": list(provenance), "value": list(provenance.values())})
     parts += [
         _LIMITS,
-        Display("Provenance", frame, [Field("what", "To reproduce"), Field("value", "")]),
+        Display("Provenance", frame, [Field("what", "To reproduce"), Field("value", "Value")]),
     ]
     return Section("Method and limits", parts)

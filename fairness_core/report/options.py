@@ -68,7 +68,7 @@ class PinnedOptions:
                 size=14,
             )
             for at, row in enumerate(self.frame.to_dict("records"))
-        ]
+        ][::-1]  # the last is drawn on top
 
     def in_words(self, at: int) -> str:
         """What one option changes, against the baseline."""

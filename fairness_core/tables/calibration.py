@@ -24,7 +24,13 @@ def calibration_display(analysis: Analysis) -> Display:
     }
     fields = [
         Field("auc", "AUC", ".3f", help="Area under the ROC curve"),
-        Field("error", "Calibration error", POINTS, help="Mean distance from the diagonal"),
+        Field(
+            "error",
+            "Calibration error",
+            POINTS,
+            help="Mean distance from the diagonal",
+            optional=True,
+        ),
         Field("precision", "Precision", ".1%", help="Favorable outcomes, among those approved"),
     ]
     return Display("Calibration", pd.DataFrame(columns), [GROUP, SIZE, *fields, NOTE])

@@ -16,7 +16,7 @@ from fairness_core.scenario import Attribute, Policy, Scenario
 from fairness_core.tables import audit as tables
 from pages.common import state, text, widgets
 
-_MOST_CHARTED = 15
+_MOST_CHARTED = 10
 
 
 def intersections(analysis: Analysis, audit: Audit) -> None:

@@ -139,6 +139,8 @@ class Visitor:
 
     def pick(self, label, option):
         box = self.page.get_by_role("combobox", name=label).locator("visible=true").first
+        box.scroll_into_view_if_needed()
+        self.wait()  # a scroll that ends after the click would close the list
         box.click()
         choice = self.page.get_by_role("option", name=option, exact=True)
         self.page.get_by_role("option").first.wait_for()

@@ -10,6 +10,8 @@ CONTROLS = """() => [...document.querySelectorAll(
   .filter((one) => one.checkVisibility({ visibilityProperty: true }) && !one.disabled)
   .filter((one) => one.tabIndex >= 0 && !one.closest('[data-testid=stDataFrame]'))
   .map((one) => one.closest('[role=radiogroup]') ?? one)"""
+MARK_WHAT_TAB_REACHES = """addEventListener('keyup',
+  (event) => event.composedPath().forEach((one) => (one.reached = true)), true)"""
 
 
 def reach(visitor, role, name):
@@ -54,9 +56,7 @@ def test_from_an_example_to_a_report_by_keyboard(visit):
 
 def test_tab_reaches_every_control_on_every_page(visit):
     visitor = visit().open().settled()
-    visitor.page.evaluate(
-        "onkeyup = (event) => event.composedPath().forEach((one) => (one.reached = true))"
-    )
+    visitor.page.evaluate(MARK_WHAT_TAB_REACHES)
     for title in driver.PAGES:
         controls = visitor.go(title).page.evaluate_handle(CONTROLS)
         for _ in range(controls.evaluate("all => all.length") + 30):
