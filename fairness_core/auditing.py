@@ -7,6 +7,7 @@ import pandas as pd
 
 from fairness_core.arrays import Bools, Floats
 from fairness_core.data.cohort import FAVORABLE, Cohort, build_cohort
+from fairness_core.data.groups import refuse_identifiers
 from fairness_core.data.table import Table
 from fairness_core.errors import InputError
 from fairness_core.measure.confusion import Confusion
@@ -75,6 +76,7 @@ def audit(
             if roles.score
             else "A threshold applies only to a score. Name the score column (--score)."
         )
+    refuse_identifiers(table, roles)
     cohort = build_cohort(table.collapsed(roles.columns), roles)
     return audit_cohort(cohort, screening or Screening(), threshold)
 

@@ -12,8 +12,9 @@ scenario = state.scenario()
 with st.container(horizontal=True, vertical_alignment="center", key="top"):
     st.title("What does fairness cost?", anchor=False, width="stretch")
     if not scenario.roles.decision:
-        st.markdown("Gap to close", width="content")
-        widgets.criterion(label_visibility="collapsed", width=300)
+        with st.container(horizontal=True, vertical_alignment="center", width=380, wrap=False):
+            st.markdown("Gap to close", width="content")
+            widgets.criterion(label_visibility="collapsed")
         if scenario.split.test_size:
             st.toggle("Training rows", **state.setting("show_training"))
 

@@ -106,10 +106,10 @@ with st.container(horizontal=True, vertical_alignment="center", key="top"):
         label_visibility="collapsed",
         **state.controlled("lesson", number, turn_to),
     )
-    st.text(f"Step {step + 1} of {len(lesson.steps)}")
-    st.button("Back", on_click=turn_to, args=places[place - 1], disabled=place == 0)
-    following = places[(place + 1) % len(places)]
-    st.button("Next", on_click=turn_to, args=following, type="primary")
+    with st.container(horizontal=True, vertical_alignment="center", width="content", wrap=False):
+        st.text(f"Step {step + 1} of {len(lesson.steps)}")
+        st.button("Back", on_click=turn_to, args=places[place - 1], disabled=place == 0)
+        st.button("Next", on_click=turn_to, args=places[(place + 1) % len(places)], type="primary")
 
 with st.container(key="lesson-step"), widgets.explained():
     show(lesson, lesson.steps[step], f"lesson {number} {step}")

@@ -11,7 +11,7 @@ from fairness_core.stakeholders import Stakeholders
 from fairness_core.tables.options import choices_display, shares_display
 from pages.common import state, text, widgets
 
-_RULES = {"min-di": "A minimum approval ratio (DI)", "max-gap": "A maximum approval gap"}
+_RULES = {"min-di": "A minimum ratio (DI)", "max-gap": "A maximum gap"}
 _PER_UNIT_LENT = Payoffs(gain=0.1, loss=0.2)
 
 
@@ -58,10 +58,12 @@ def stakes(analysis: Analysis) -> None:
         st.markdown("**The regulator**")
         widgets.one_of("Requires", _RULES, "stakes.rule")
         if scenario.stakes.rule == "min-di":
-            st.slider("Lowest DI", 0.0, 1.0, step=0.01, **state.setting("stakes.min_di"))
+            st.slider(
+                "Lowest approval ratio", 0.0, 1.0, step=0.01, **state.setting("stakes.min_di")
+            )
         else:
             widest = state.setting_in_points("stakes.max_gap")
-            st.slider("Widest gap, in points", 0.0, 100.0, step=1.0, format="%g", **widest)
+            st.slider("Widest approval gap, in points", 0.0, 100.0, step=1.0, format="%g", **widest)
 
 
 def charts(game: Stakeholders) -> None:

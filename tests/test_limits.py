@@ -45,6 +45,11 @@ def test_limits_on_unpacking(fairlend, write, monkeypatch, limit, content):
     assert "unpacks to more than" in fairlend.refusal("audit", write(content), ROLES)
 
 
+def test_a_stray_cell_in_a_sheets_far_corner_is_named(fairlend, write):
+    rows = [HEADER, *ROWS, *[[]] * 100_000, [*[None] * 1000, "x"]]
+    assert "stray cell" in fairlend.refusal("audit", write(workbook(A=rows)), ROLES)
+
+
 def test_the_limit_on_counts(monkeypatch):
     monkeypatch.setattr(limits, "COUNT_ROWS", 100)
     analysis = analyze((loans := random_loans(0)) | {"s": loans["x0"]})

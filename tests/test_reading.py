@@ -246,6 +246,8 @@ REFUSED = {
     "unpacks to more than": gzip.compress(bytes(2**27)),
     "limit is 2,000": text([["1"] * 2001] * 2, [f"c{at}" for at in range(2001)]),
     "150,000 columns": text([["1"] * 150_000], [f"c{at}" for at in range(150_000)]),
+    "over 4,000,000 characters": text([*ROWS, ["x" * 5_000_000]]),
+    "opens on line 24,002": text([*LONG * 2, ['"Male', "1", "1.5", "1"], *LONG * 50]),
     "archive holds no table": zipped({"notes.pdf": "x"}),
 }
 

@@ -11,7 +11,7 @@ from fairness_core.arrays import Bools, Floats, Ints, compact
 from fairness_core.data import vocabulary
 from fairness_core.data.cells import label_key
 from fairness_core.data.columns import Categories, Column
-from fairness_core.data.groups import BAND, group_rows, reference_group
+from fairness_core.data.groups import BAND, group_rows, reference_group, refuse_identifiers
 from fairness_core.data.table import Table
 from fairness_core.errors import InputError, listed, quoted
 from fairness_core.scenario import Filter, Outcome, Roles
@@ -113,6 +113,7 @@ class _Sieve:
 
 def build_cohort(table: Table, roles: Roles, keep_unknown: bool = False) -> Cohort:
     """With `keep_unknown`, rows with no outcome stay even where nothing else can be measured."""
+    refuse_identifiers(table, roles)
     table.load(roles.columns)
     groups = group_rows(table, roles.protected)
     _refuse_circular_roles(table, roles)

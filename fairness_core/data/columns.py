@@ -179,6 +179,8 @@ class Column:
         book = self.conventions.codebook
         if (book.coded or book.labels) and not even_if_coded:
             return False
+        if len(self.texts) > MOST_DISTINCT and not any(cells.looks_numeric(self.texts[:1000])):
+            return self.plain is not None  # names or free text, which are slow to rule out in full
         by_text, strays = self._numbers_by_text()
         readable = ~np.isnan(by_text)
         rows = int(self._tally()[readable].sum())

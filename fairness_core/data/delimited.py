@@ -8,6 +8,7 @@ from pathlib import Path
 
 import polars as pl
 
+from fairness_core import limits
 from fairness_core.data.cells import decimal_mark
 from fairness_core.data.structure import (
     BLANKS,
@@ -22,7 +23,7 @@ from fairness_core.data.unpacking import Scratch
 from fairness_core.errors import InputError, quoted
 from fairness_core.scenario import Reading
 
-_START_CHARACTERS, _LONGEST_LINE = 2**19, 2**25
+_START_CHARACTERS = 2**19
 _NARROW = 8  # columns
 _OVERFLOW = "overflow"
 
@@ -141,8 +142,13 @@ def open_delimited(path: Path, reading: Reading, scratch: Scratch) -> Delimited:
     encoding = reading.encoding or find_encoding(path)
     try:
         with path.open(encoding=encoding, newline="") as text:
-            start = text.read(_START_CHARACTERS) + text.readline(_LONGEST_LINE)
-        start = start.removeprefix("\ufeff")
+            start, rest = text.read(_START_CHARACTERS), text.readline(limits.LINE_CHARACTERS)
+        if len(rest) == limits.LINE_CHARACTERS:
+            raise InputError(
+                f"A line has over {limits.LINE_CHARACTERS:,} characters, the limit. "
+                "Save the file with one row on each line."
+            )
+        start = (start + rest).removeprefix("\ufeff")
         if start.lstrip().startswith(("{", "[{", "<!", "<?", "<html")):
             raise InputError("The file is JSON, XML or a web page, not a table. Save it as CSV.")
         structure = find_structure(start, reading)

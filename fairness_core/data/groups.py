@@ -12,10 +12,26 @@ from fairness_core.data.cells import label_key, number_label
 from fairness_core.data.columns import Categories, Column, Numbers
 from fairness_core.data.table import Table
 from fairness_core.errors import InputError, listed, quoted
-from fairness_core.scenario import Attribute
+from fairness_core.scenario import Attribute, Roles
 
 CROSS = " × "
+_SURELY_TOO_MANY = 20 * limits.GROUPS  # however many of the values are spellings of one
 BAND = r"(\S+ to )?under \S+|\S+ and over"  # the labels that `cut` makes
+
+
+def refuse_identifiers(table: Table, roles: Roles) -> None:
+    """From the first rows alone, before a value for each applicant is loaded."""
+    if roles.protected.cuts or roles.filters:
+        return
+    for name in map(table.resolve, roles.protected.columns):
+        if (
+            not table.codebook(name).labels
+            and table.first_rows()[name].n_unique() > _SURELY_TOO_MANY
+        ):
+            raise InputError(
+                f"{quoted(name)} makes far more than {limits.GROUPS} groups, the limit. "
+                "For a number, give a cut point (--cut); otherwise choose another column."
+            )
 
 
 def group_rows(table: Table, attribute: Attribute) -> Categories:

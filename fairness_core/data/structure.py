@@ -22,7 +22,8 @@ _MOST_HEADING_ROWS = 8
 _TOTAL = re.compile(r"(grand |sub)?totals?:?|sum|summe|gesamt|average", re.IGNORECASE)
 _UNIT = re.compile(r"[(\[].*[)\]]|[-–%$€£]")
 
-csv.field_size_limit(2**30)
+# Past it, a quotation mark that never closes is given up on before it swallows the whole file.
+csv.field_size_limit(2 * limits.LINE_CHARACTERS)
 
 
 @dataclass(frozen=True)

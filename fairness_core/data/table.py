@@ -203,11 +203,11 @@ class Table:
         return Conventions(codebook, frozenset(missing), reading.decimal)
 
     def collect(self, query: Callable[[pl.LazyFrame], pl.LazyFrame]) -> pl.DataFrame:
-        if (quick := self.quick_frame) is not None:
-            with suppress(pl.exceptions.PolarsError, OSError):
-                return query(quick).collect(engine="streaming")
-            self.quick_frame = None
         try:
+            if (quick := self.quick_frame) is not None:
+                with suppress(pl.exceptions.InvalidOperationError):  # how it declines a row
+                    return query(quick).collect(engine="streaming")
+                self.quick_frame = None
             return query(self.frame).collect(engine="streaming")
         except (pl.exceptions.PolarsError, OSError) as error:
             explain = self.origin.explain_failure

@@ -144,6 +144,11 @@ def _from_workbook(file: Unpacked, sheet: str | None, scratch: Scratch) -> Unpac
             name: workbook.get_sheet_by_name(name, load_merged_cells=False) for name in worksheets
         }
     except CalamineError as error:
+        if "Cell limit" in str(error):
+            raise InputError(
+                "A sheet spans over 100,000,000 cells, the limit. Delete any stray cell far below "
+                "or beside the table, or save the table as CSV."
+            ) from error
         raise InputError(
             "The workbook is damaged, truncated or protected by a password. "
             "Open it in Excel and save it again."
