@@ -17,8 +17,8 @@ from benchmarks.inputs import Loans
 from benchmarks.measuring import Run, ratio, ratio_heading, timed
 from fairness_core.auditing import Audit
 from fairness_core.data.cohort import OUTCOMES, Cohort
-from fairness_core.data.columns import Numbers
 from fairness_core.data.samples import Sample
+from fairness_core.data.values import Numbers
 from fairness_core.measure.confusion import ACCURACY, Confusion
 from fairness_core.measure.counts import Counts
 from fairness_core.mitigate.features import Encoding

@@ -152,7 +152,9 @@ class Analysis:
         if self.scenario.roles.decision:
             return _audit_of_cohort(self.study, self.scenario.screening)
         rows = None if self.scenario.roles.score else self.judged
-        return _audit_under(self.scorer, self.penalty, self.rule(), rows, self.scenario.screening)
+        return _audit_under(
+            self.scorer, self.study, self.penalty, self.rule(), rows, self.scenario.screening
+        )
 
     def summary(self, results: Confusion) -> pd.DataFrame:
         """The headline numbers of one or more rules, a row each."""
@@ -228,13 +230,18 @@ def _audit_of_cohort(study: Study, screening: Screening) -> Audit:
 
 @remembered(size=2)
 def _audit_under(
-    scorer: Scorer, penalty: float, rule: Rule, rows: Sample | None, screening: Screening
+    scorer: Scorer,
+    study: Study,
+    penalty: float,
+    rule: Rule,
+    rows: Sample | None,
+    screening: Screening,
 ) -> Audit:
-    cohort, compared = scorer.study.cohort, None
+    cohort, compared = study.cohort, None
     if rows is not None:
         scores = scorer.score_rows(penalty, rows.rows)
         cohort = replace(cohort.subset(rows.rows, rows.weight), score=scores)
-        compared = scorer.study.compared
+        compared = study.compared
     assert cohort.score is not None
     chances = approval_chances(rule, cohort.group, cohort.score, cohort.lower_is_better)
     return Audit(cohort, chances, screening, large_in_training=compared)

@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 
 from fairness_core.arrays import Bools, Floats
-from fairness_core.data.cohort import FAVORABLE, Cohort, build_cohort
+from fairness_core.data.cohort import FAVORABLE, Cohort
 from fairness_core.data.groups import refuse_identifiers
+from fairness_core.data.selection import build_cohort
 from fairness_core.data.table import Table
 from fairness_core.errors import InputError
 from fairness_core.measure.confusion import Confusion

@@ -8,8 +8,8 @@ import pandas as pd
 
 from fairness_core.analysis import Analysis
 from fairness_core.arrays import Floats, Ints
-from fairness_core.data.columns import Categories, Feature
 from fairness_core.data.simulator import Population, group_names
+from fairness_core.data.values import Categories, Feature
 from fairness_core.errors import InputError
 from fairness_core.measure.counts import approval_chances
 from fairness_core.scenario import Simulation

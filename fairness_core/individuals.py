@@ -10,8 +10,8 @@ from fairness_core import wording
 from fairness_core.arrays import Floats, Ints, quotient
 from fairness_core.auditing import Audit
 from fairness_core.data.cohort import Cohort
-from fairness_core.data.columns import Categories, Feature
 from fairness_core.data.feature_choice import load_features
+from fairness_core.data.values import Categories, Feature
 from fairness_core.errors import InputError
 from fairness_core.study import Study
 from fairness_core.work import progress, remembered

@@ -12,8 +12,8 @@ from fairness_core import limits
 from fairness_core.arrays import Floats, quotient
 from fairness_core.auditing import Audit
 from fairness_core.data.cohort import Cohort
-from fairness_core.data.columns import Categories, Feature
 from fairness_core.data.samples import Sample
+from fairness_core.data.values import Categories, Feature
 from fairness_core.errors import InputError, quoted
 from fairness_core.measure.confusion import Confusion
 from fairness_core.measure.disparity import screen_groups

@@ -9,9 +9,10 @@ from fairness_core.analysis import Analysis
 from fairness_core.arrays import quotient
 from fairness_core.audit_choices import chosen_attributes, chosen_outcomes
 from fairness_core.auditing import Audit, audit_cohort
-from fairness_core.data.cohort import FAVORABLE, OUTCOMES, UNKNOWN, Cohort, build_cohort
-from fairness_core.data.columns import Categories, Feature
+from fairness_core.data.cohort import FAVORABLE, OUTCOMES, UNKNOWN, Cohort
+from fairness_core.data.selection import build_cohort
 from fairness_core.data.table import Table
+from fairness_core.data.values import Categories, Feature
 from fairness_core.errors import InputError
 from fairness_core.like_for_like import MISSING
 from fairness_core.scenario import Attribute, Outcome, Roles, Screening

@@ -7,8 +7,8 @@ import pandas as pd
 
 from fairness_core.arrays import Floats, Ints, quotient
 from fairness_core.data.cohort import FAVORABLE, OUTCOMES, UNFAVORABLE
-from fairness_core.data.columns import Categories, Feature
 from fairness_core.data.samples import Sample
+from fairness_core.data.values import Categories, Feature
 from fairness_core.mitigate.boosting import Trees
 from fairness_core.study import Study
 from fairness_core.work import in_parallel, progress, remembered

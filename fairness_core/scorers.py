@@ -7,8 +7,8 @@ import numpy as np
 
 from fairness_core.arrays import Floats, Ints
 from fairness_core.data.cohort import FAVORABLE, UNFAVORABLE
-from fairness_core.data.columns import Feature
 from fairness_core.data.samples import Sample
+from fairness_core.data.values import Feature
 from fairness_core.errors import InputError
 from fairness_core.measure.counts import Counts
 from fairness_core.mitigate.boosting import Trees
@@ -29,7 +29,7 @@ class Scorer(ABC):
     takes_penalty = False
 
     def __init__(self, study: Study) -> None:
-        self.study = study
+        self.study = study  # or one that differs from it only in the reference group
         self.samples = study.samples()
         sizes = [int(np.clip(_SCORES_KEPT // len(one.rows), 2, 32)) for one in self.samples]
         self._counts = [Memo(size) for size in sizes]

@@ -3,11 +3,12 @@
 import numpy as np
 
 from fairness_core.arrays import Bools
-from fairness_core.data.cohort import FAVORABLE, UNFAVORABLE, Cohort, build_cohort
-from fairness_core.data.columns import Feature
+from fairness_core.data.cohort import FAVORABLE, UNFAVORABLE, Cohort
 from fairness_core.data.feature_choice import Verdict, judge_columns, load_features
 from fairness_core.data.samples import Sample, split_cohort
+from fairness_core.data.selection import build_cohort
 from fairness_core.data.table import Table
+from fairness_core.data.values import Feature
 from fairness_core.errors import InputError
 from fairness_core.scenario import Roles, Split
 from fairness_core.work import Memo, progress, remembered
@@ -27,7 +28,10 @@ class Study:
         self.min_group_size = min_group_size
         progress("Sorting the rows into groups", 0.1)
         self.cohort: Cohort = build_cohort(table, roles)
-        self.scorers = Memo(1 + memo_size(len(self.cohort.group)))
+        # No model depends on the reference group, so changing it refits nothing.
+        self.fit_key = roles.with_setting("protected.reference", None), split, min_group_size
+        alike = (one.scorers for one in _studies(table).results() if one.fit_key == self.fit_key)
+        self.scorers: Memo = next(alike, Memo(1 + memo_size(len(self.cohort.group))))
 
     @staticmethod
     def of(table: Table, roles: Roles, split: Split, min_group_size: int) -> "Study":

@@ -42,6 +42,10 @@ class Memo:
                 self._slots.popitem(last=False)
         return result[0]
 
+    def results(self) -> list[Any]:
+        with self._lock:
+            return [result[0] for _, result in self._slots.values() if result]
+
 
 def remembered(
     size: int = 1,

@@ -7,7 +7,7 @@ import streamlit as st
 from fairness_core import counterfactuals, individuals, wording
 from fairness_core.analysis import Analysis
 from fairness_core.charts.individuals import causal_graph, drivers_figure
-from fairness_core.data.columns import Categories, Feature
+from fairness_core.data.values import Categories, Feature
 from fairness_core.individuals import Neighborhood
 from fairness_core.scenario import Simulation
 from fairness_core.tables import individuals as tables

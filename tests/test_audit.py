@@ -25,6 +25,7 @@ from fairness_core.data.feature_choice import load_features
 from fairness_core.data.groups import segments
 from fairness_core.findings import audit_findings, proxy_finding, reference_findings
 from fairness_core.scenario import Example, File, Model, Policy, Screening
+from fairness_core.stakeholders import Stakeholders
 from fairness_core.tables.audit import matrix_display
 from fairness_core.tables.results import groups_display
 from tests.helpers import analyze, random_loans
@@ -199,3 +200,14 @@ def test_noise_is_not_called_a_proxy(shift, words):
     ranks = rng.random((4000, 120)).argsort(axis=1)
     by_luck = (ranks[:, :60].mean(axis=1) - 59 / 2) / 60
     assert joint["by_chance"][0] == approx(np.quantile(by_luck, 0.95), abs=0.005)
+
+
+def test_another_reference_shares_the_fits_and_gives_a_fresh_starts_numbers():
+    loans, last = random_loans(4), Attribute(columns=["g"], reference="2")
+    first = analyze(loans, test_size=0.3, penalty=0.5)
+    assert first.audit_of_decisions().cohort.reference != 2
+    changed = first.but(roles=first.scenario.roles.but(protected=last))
+    fresh = analyze(loans, test_size=0.3, penalty=0.5, roles={"protected": last})
+    assert changed.scorer is first.scorer
+    for view in lambda one: one.audit_of_decisions(), Stakeholders.of:
+        pd.testing.assert_frame_equal(view(changed).table(), view(fresh).table())

@@ -65,7 +65,7 @@ role_options = _together(
     option("--approved", multiple=True, metavar="VALUE", help="A value that means approved."),
     option("--score", metavar="COL", help="A recorded score, on any scale."),
     option("--lower-is-better", is_flag=True, help="Approve at or below the threshold."),
-    option("--features", metavar="A,B", help="[default: every column that passes screening]"),
+    option("--features", metavar="A,B", help="[default: every column that is not ruled out]"),
     option("--threshold", type=Finite(), help="Approve at this score or better."),
     option("--weight", metavar="COL", help="A whole count of the applicants in each row."),
     option(

@@ -102,7 +102,11 @@ class Delimited:
         return pl.any_horizontal(False, *matches)
 
     def explain_failure(self) -> str:
-        """Why the scan failed, found by reading line by line."""
+        usual = "A quotation mark stands alone inside a value. Put that value in quotes."
+        return self.first_fault() or usual
+
+    def first_fault(self) -> str | None:
+        """What would make a scan fail, found by reading line by line."""
         structure, line = self.structure, self.structure.body[0].first_line
         marks = SEPARATORS.get(structure.separator, quoted(structure.separator))
         try:
@@ -122,7 +126,7 @@ class Delimited:
             return "The file mixes text encodings. Choose one (--encoding), or save it as UTF-8."
         except csv.Error:
             return f"A quotation mark opens on line {line:,} and does not close its value. Fix it."
-        return "A quotation mark stands alone inside a value. Put that value in quotes."
+        return None
 
 
 def _failing_at(fault: pl.Expr, wanted: pl.Expr) -> pl.Expr:
@@ -141,16 +145,7 @@ def _filled(name: str) -> pl.Expr:
 def open_delimited(path: Path, reading: Reading, scratch: Scratch) -> Delimited:
     encoding = reading.encoding or find_encoding(path)
     try:
-        with path.open(encoding=encoding, newline="") as text:
-            start, rest = text.read(_START_CHARACTERS), text.readline(limits.LINE_CHARACTERS)
-        if len(rest) == limits.LINE_CHARACTERS:
-            raise InputError(
-                f"A line has over {limits.LINE_CHARACTERS:,} characters, the limit. "
-                "Save the file with one row on each line."
-            )
-        start = (start + rest).removeprefix("\ufeff")
-        if start.lstrip().startswith(("{", "[{", "<!", "<?", "<html")):
-            raise InputError("The file is JSON, XML or a web page, not a table. Save it as CSV.")
+        start = _first_lines(path, encoding)
         structure = find_structure(start, reading)
         padded_quote = f'{structure.separator} "'
         is_utf8 = encoding.lower() in ("ascii", "utf-8", "utf-8-sig")
@@ -163,12 +158,29 @@ def open_delimited(path: Path, reading: Reading, scratch: Scratch) -> Delimited:
         ) from error
     last_lines = _last_lines(path)
     totals = _check_ending(last_lines, structure)
+    totals = [] if reading.keep_totals else totals
     empty = takewhile(lambda line: not line.strip(f"{structure.separator} \n"), last_lines[::-1])
     if structure.separator == BLANKS:
         path = with_single_blanks(path, scratch)
-    return Delimited(
-        path, structure, encoding, [] if reading.keep_totals else totals, len([*empty])
-    )
+    opened = Delimited(path, structure, encoding, totals, empty_ending=len(list(empty)))
+    # After a quotation mark that never closes, Polars would hold the whole file many times over.
+    if start.count('"') % 2 and (fault := opened.first_fault()):
+        raise InputError(fault)
+    return opened
+
+
+def _first_lines(path: Path, encoding: str) -> str:
+    with path.open(encoding=encoding, newline="") as text:
+        start, rest = text.read(_START_CHARACTERS), text.readline(limits.LINE_CHARACTERS)
+    if len(rest) == limits.LINE_CHARACTERS:
+        raise InputError(
+            f"A line has over {limits.LINE_CHARACTERS:,} characters, the limit. "
+            "Save the file with one row on each line."
+        )
+    start = start.removeprefix("\ufeff")
+    if start.lstrip().startswith(("{", "[{", "<!", "<?", "<html")):
+        raise InputError("The file is JSON, XML or a web page, not a table. Save it as CSV.")
+    return start + rest
 
 
 def _last_lines(path: Path) -> list[str]:

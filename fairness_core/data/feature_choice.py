@@ -9,11 +9,11 @@ from fairness_core import limits
 from fairness_core.arrays import Ints
 from fairness_core.data import vocabulary as words
 from fairness_core.data.cohort import FAVORABLE, UNFAVORABLE, Cohort
-from fairness_core.data.columns import Categories, Feature, Numbers
 from fairness_core.data.guessing import first_values, holds_numbers, layout_outcomes
 from fairness_core.data.layouts import matches
 from fairness_core.data.reading import FILE_COLUMN
 from fairness_core.data.table import Table
+from fairness_core.data.values import Categories, Feature, Numbers
 from fairness_core.errors import InputError, quoted
 from fairness_core.scenario import Roles
 from fairness_core.work import in_parallel, progress

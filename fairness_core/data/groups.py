@@ -9,8 +9,9 @@ import numpy as np
 from fairness_core import limits
 from fairness_core.arrays import Floats, Ints, compact
 from fairness_core.data.cells import label_key, number_label
-from fairness_core.data.columns import Categories, Column, Numbers
+from fairness_core.data.columns import Column
 from fairness_core.data.table import Table
+from fairness_core.data.values import Categories, Numbers
 from fairness_core.errors import InputError, listed, quoted
 from fairness_core.scenario import Attribute, Roles
 

@@ -9,7 +9,7 @@ import polars as pl
 
 from fairness_core.arrays import Floats, Ints
 from fairness_core.data.cohort import OUTCOMES, Cohort
-from fairness_core.data.columns import Categories, Feature
+from fairness_core.data.values import Categories, Feature
 from fairness_core.scenario import Split
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from fairness_core.arrays import Bools, Floats, Ints
-from fairness_core.data.columns import Categories, Feature
+from fairness_core.data.values import Categories, Feature
 
 
 class Trees:

@@ -13,8 +13,8 @@ from scipy import sparse
 
 from fairness_core import limits
 from fairness_core.arrays import Floats, Ints
-from fairness_core.data.columns import Categories, Feature, Numbers
 from fairness_core.data.samples import Sample
+from fairness_core.data.values import Categories, Feature, Numbers
 from fairness_core.errors import InputError
 from fairness_core.work import in_parallel
 

@@ -30,7 +30,7 @@ def sizes_display(analysis: Analysis) -> Display:
 
 
 def columns_display(analysis: Analysis) -> Display:
-    """Every column that screening has something to say about, those in use first."""
+    """Every column that there is something to say about, those in use first."""
     used = analysis.study.feature_names
     rows = [
         (verdict.column, "used" if verdict.column in used else "left out", verdict.reason)

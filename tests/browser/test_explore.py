@@ -61,6 +61,17 @@ def test_a_preset_stays_in_force_while_lambda_moves(visit):
     )
 
 
+def test_both_ends_of_every_slider(visit):
+    visitor, table = visit().open().settled(), open_builtin(Scenario().source)
+    for penalty_end in 1, 0:
+        visitor.hold(visitor.penalty_slider, penalty_end)
+        visitor.release()
+        for threshold_end, approved in (0, 1), (1, 0):
+            visitor.hold(visitor.threshold_slider(0), threshold_end)
+            in_force = check_link_matches_screen(visitor.release(), table)
+            assert in_force.result().overall_rate == approved
+
+
 def test_typed_values_and_the_keyboard(visit):
     visitor, table = visit().open().settled(), open_builtin(Scenario().source)
     visitor.type("Lambda, typed", 0.777).type("Threshold for group B, typed", 0.61234).settled()

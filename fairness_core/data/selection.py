@@ -1,0 +1,229 @@
+"""From a table and its roles to a cohort, counting the rows left out for each reason."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from fairness_core import limits
+from fairness_core.arrays import Bools, Floats, Ints, compact
+from fairness_core.data import vocabulary
+from fairness_core.data.cells import label_key
+from fairness_core.data.cohort import FAVORABLE, UNFAVORABLE, UNKNOWN, Cohort
+from fairness_core.data.columns import Column
+from fairness_core.data.groups import group_rows, reference_group, refuse_identifiers
+from fairness_core.data.table import Table
+from fairness_core.data.values import Categories
+from fairness_core.errors import InputError, listed, quoted
+from fairness_core.scenario import Filter, Outcome, Roles
+
+
+class _Sieve:
+    """Leaves rows out, counting each under the first reason that applies to it."""
+
+    def __init__(self, rows: int, weight: Ints | None) -> None:
+        self.weight = weight
+        self.kept = np.ones(rows, bool) if weight is None else weight > 0
+        self.excluded: dict[str, int] = {}
+        self.notes: list[str] = []
+
+    def applicants(self, rows: Bools) -> int:
+        return int(np.count_nonzero(rows) if self.weight is None else self.weight[rows].sum())
+
+    def drop(self, rows: Bools, reason: str) -> None:
+        if count := self.applicants(dropped := rows & self.kept):
+            self.excluded[reason] = self.excluded.get(reason, 0) + count
+            self.kept &= ~dropped
+
+    def drop_undecided(self, role: str, result: Ints, values: Categories | None) -> None:
+        undecided = result == UNKNOWN
+        if values is not None:
+            codes = np.unique(values.codes[undecided & self.kept])
+            codes = codes[codes >= 0]
+            for code in codes if len(codes) <= 10 else []:
+                self.drop(values.codes == code, f"{role} is {values.labels[code]}")
+            self.drop(undecided & (values.codes >= 0), f"{role} has another value")
+        self.drop(undecided, f"no {role}")
+
+
+def build_cohort(table: Table, roles: Roles, keep_unknown: bool = False) -> Cohort:
+    """With `keep_unknown`, rows with no outcome stay even where nothing else can be measured."""
+    refuse_identifiers(table, roles)
+    table.load(roles.columns)
+    groups = group_rows(table, roles.protected)
+    _refuse_circular_roles(table, roles)
+    sieve = _Sieve(len(groups.codes), _weights(table, roles))
+    sieve.notes += groups.notes
+
+    outcome: Ints = np.full(len(groups.codes), UNKNOWN, np.int8)
+    values = None
+    if roles.outcome:
+        outcome, values = _classify(table.column(roles.outcome.column), roles.outcome, sieve.notes)
+    if table.origin.two_way_counts:  # the other rows count the same loans under other headings
+        sieve.kept &= (groups.codes >= 0) & (values is None or values.codes >= 0)
+    for row_filter in roles.filters:
+        column = table.column(row_filter.column)
+        sieve.drop(~_passes(column, row_filter, sieve.notes), f"filtered out by {column.name}")
+    ungrouped = (groups.codes < 0) & sieve.kept
+    sieve.drop(ungrouped, "no group")
+
+    score, on_record = None, outcome
+    if roles.decision:
+        column = table.column(roles.decision.column)
+        on_record, decisions = _classify(column, roles.decision.as_outcome, sieve.notes)
+        sieve.drop_undecided("decision", on_record, decisions)
+        score = on_record.astype(float)
+    elif roles.score:
+        numbers = table.column(roles.score.column).require_numbers("A score")
+        sieve.notes += numbers.notes
+        sieve.drop(np.isnan(score := numbers.values), "no score")
+        ungrouped[:] = False  # with no threshold yet, a score records no result
+    elif not keep_unknown:
+        sieve.drop_undecided("outcome", outcome, values)
+
+    if not sieve.kept.any():
+        reasons = ", ".join(f"{reason}: {count:,}" for reason, count in sieve.excluded.items())
+        raise InputError(
+            f"No rows are left ({reasons or 'all empty'}). Check the roles and filters."
+        )
+    rows = slice(None) if sieve.kept.all() else np.flatnonzero(sieve.kept)
+    if roles.outcome and score is None and not keep_unknown:
+        _check_outcome_varies(outcome[rows], roles.outcome, sieve.notes)
+    weight = None if sieve.weight is None else sieve.weight[rows]
+    names, group, sizes = _present_groups(groups.take(rows), weight)
+    return Cohort(
+        groups=names,
+        group=group,
+        outcome=outcome[rows],
+        reference=reference_group(table, roles.protected, groups, names, sizes),
+        weight=weight,
+        score=None if score is None else score[rows],
+        lower_is_better=bool(roles.score and roles.score.lower_is_better),
+        amount=_amounts(table, roles.amount, rows, sieve.notes) if roles.amount else None,
+        rows=rows,
+        excluded=sieve.excluded,
+        attribute=groups.name,
+        ungrouped=(
+            sieve.applicants(ungrouped & (on_record == FAVORABLE)),
+            sieve.applicants(ungrouped & (on_record != UNKNOWN)),
+        ),
+        notes=tuple(dict.fromkeys([*table.origin.notes, *sieve.notes])),
+    )
+
+
+def _classify(column: Column, outcome: Outcome, notes: list[str]) -> tuple[Ints, Categories | None]:
+    """Each row as favorable, unfavorable or unknown, and the categories behind that, if any."""
+    if not outcome.favorable:
+        numbers = column.require_numbers("A cut-off")
+        notes += numbers.notes
+        favorable = numbers.within(outcome.at_least, outcome.at_most)
+        return np.where(np.isnan(numbers.values), UNKNOWN, favorable).astype(np.int8), None
+
+    values = column.categories()
+    notes += values.notes
+    favorable = values.select(_without_absent_answers(values, outcome.favorable))
+    if outcome.unfavorable:
+        unfavorable = values.select(_without_absent_answers(values, outcome.unfavorable))
+        if (both := favorable & unfavorable).any():
+            label = quoted(values.labels[both.argmax()])
+            raise InputError(f"{label} is given as both favorable and unfavorable. Choose one.")
+    else:
+        undecided = column.conventions.codebook.undecided
+        unfavorable = np.array([label not in undecided for label in values.labels] + [False])
+        # One stray word among coded outcomes is a slip of the keyboard, not a denial.
+        unfavorable &= ~values.select(column.strays_among_codes())
+    by_code = np.select([favorable, unfavorable], [FAVORABLE, UNFAVORABLE], UNKNOWN)
+    return by_code.astype(np.int8)[values.codes], values
+
+
+def _without_absent_answers(values: Categories, wanted: Sequence[str]) -> list[str]:
+    """A column of nothing but "no" may be asked for "yes". Any other absent value is a mistake."""
+    keys = set(map(label_key, values.labels))
+    for present, absent in (vocabulary.YES, vocabulary.NO), (vocabulary.NO, vocabulary.YES):
+        if len(keys) == 1 and keys <= present:
+            return [value for value in wanted if label_key(value) not in absent]
+    return list(wanted)
+
+
+def _passes(column: Column, row_filter: Filter, notes: list[str]) -> Bools:
+    if row_filter.values:
+        values = column.categories()
+        return values.select(row_filter.values)[values.codes]
+    if row_filter.low is None and row_filter.high is None:
+        return np.ones(len(column.codes), bool)
+    numbers = column.require_numbers("A range")
+    notes += numbers.notes
+    return numbers.within(row_filter.low, row_filter.high)
+
+
+def _weights(table: Table, roles: Roles) -> Ints | None:
+    repeats = table.repeats()
+    if not roles.weight:
+        return repeats
+    counts = table.column(roles.weight).require_numbers("A count of applicants").values
+    if (bad := ~((counts >= 0) & (counts == np.floor(counts)))).any():
+        found = "a blank or text" if np.isnan(counts[bad][0]) else f"{counts[bad][0]:g}"
+        raise InputError(
+            f"Column {quoted(roles.weight)} holds {found}, but a weight is a whole count of "
+            "applicants. Survey weights are not supported."
+        )
+    counts = counts if repeats is None else counts * repeats
+    if counts.sum() > limits.APPLICANTS:
+        raise InputError(
+            f"Column {quoted(roles.weight)} adds up to {counts.sum():,.0f} applicants, and the "
+            f"limit is {limits.APPLICANTS:,}. Check that it is a count."
+        )
+    return counts.astype(np.int64)
+
+
+def _amounts(table: Table, name: str, rows: Ints | slice, notes: list[str]) -> Floats:
+    numbers = table.column(name).require_numbers("A loan amount")
+    notes += numbers.notes
+    amounts = numbers.values[rows]
+    if (amounts < 0).any():
+        raise InputError(f"Column {quoted(name)} has negative values, so it is not a loan amount.")
+    if blanks := np.count_nonzero(np.isnan(amounts)):
+        notes.append(f"{blanks:,} rows have no {quoted(name)}, so they add nothing to profit.")
+    return np.nan_to_num(amounts)
+
+
+def _present_groups(
+    groups: Categories, weight: Ints | None
+) -> tuple[tuple[str, ...], Ints, Floats]:
+    sizes = np.bincount(groups.codes, weight, len(groups.labels))
+    present = np.flatnonzero(sizes)
+    if len(present) > limits.GROUPS:
+        raise InputError(
+            f"{quoted(groups.name)} makes {len(present):,} groups, and the limit is "
+            f"{limits.GROUPS}. For a number, give cut points (--cut); otherwise filter the rows "
+            "or choose another column."
+        )
+    recode = compact(np.cumsum(sizes > 0) - 1, len(present))
+    return (
+        tuple(groups.labels[at] for at in present),
+        recode[groups.codes],
+        sizes[present].astype(float),
+    )
+
+
+def _check_outcome_varies(result: Ints, outcome: Outcome, notes: list[str]) -> None:
+    if result.all():
+        raise InputError(
+            f"The outcome has only one value: every row in use is favorable "
+            f"({quoted(outcome.meaning)}), so there is nothing to compare. Use a file that also "
+            "holds denials or defaults, or choose another outcome."
+        )
+    if not result.any():
+        notes.append(f"The outcome has only one value: no row has {quoted(outcome.meaning)}.")
+
+
+def _refuse_circular_roles(table: Table, roles: Roles) -> None:
+    results = {"outcome": roles.outcome, "decision": roles.decision, "score": roles.score}
+    for role, result in results.items():
+        for name in roles.protected.columns:
+            if result and table.column(name).is_copy_of(table.column(result.column)):
+                same = table.resolve(name) == table.resolve(result.column)
+                raise InputError(
+                    f"The protected attribute and the {role} are the same column"
+                    + ("" if same else f" under two names ({listed([name, result.column])})")
+                    + ", so the groups would differ by definition. Choose another attribute."
+                )
