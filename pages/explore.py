@@ -32,5 +32,5 @@ else:
     widgets.outcome_caution(scenario)
 with st.expander("What do these words mean?"):
     text.facts(wording.GLOSSARY, "fl-glossary")
-    st.page_link("pages/lessons.py", label="Take the first lesson", icon=":material/school:")
+    st.page_link("pages/lessons.py", label="Learn them in the lessons", icon=":material/school:")
 widgets.data_notes(analysis.table, analysis.cohort)
