@@ -206,6 +206,15 @@ def test_each_choice_can_be_overridden(fairlend, write):
     assert counts == {"男": (1, 1), "女": (0, 1), "Total": (1, 1)}
 
 
+@pytest.mark.parametrize(
+    ("above", "below", "option"),
+    [(0, 400, "--header-row 1"), (400, 0, ""), (400, 0, "--header-row 401")],
+)
+def test_the_first_row_can_be_far_down(fairlend, write, above, below, option):
+    file = write(text([*[ROWS[0]] * above, HEADER, *[ROWS[0]] * below, *ROWS], header=None))
+    assert fairlend.counts(file, f"{ROLES} --first-row 402 {option}") == COUNTS
+
+
 def test_a_folder_is_stacked_by_column_name(fairlend, write, tmp_path):
     write(text(ROWS[:20]), "2022.csv")
     write(

@@ -73,11 +73,13 @@ def find_structure(start: str, reading: Reading) -> Structure:
     else:
         header, body = None, rows
         if reading.header_row is None:
-            above = _first_rows(lines, separator)
-            header = next((row for row in above[::-1] if row.last_line < rows[0].first_line), None)
+            above = list(read_rows(iter(lines[: rows[0].first_line - 1]), separator))
+            header = above[-1] if above else None
         elif reading.first_row is None:
             body = _without_titles(rows)
-    body = [row for row in body if row.first_line >= (reading.first_row or 0)]
+    if reading.first_row:
+        first_line = max(reading.first_row, header.last_line + 1 if header else 0)
+        body = _first_rows(lines, separator, first_line)
     if not body:
         raise InputError("The file has a header but no data rows. Export it again with its rows.")
 

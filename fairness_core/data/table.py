@@ -44,9 +44,7 @@ class Table:
     frame: pl.LazyFrame
     origin: Origin
     layout: Layout | None = None
-    quick_frame: pl.LazyFrame | None = (
-        None  # equal to `frame` or else failing, so it is tried first
-    )
+    quick_frame: pl.LazyFrame | None = None  # tried first: it gives the rows of `frame`, or fails
     _loaded: dict[str, Column] = field(default_factory=dict, init=False, repr=False)
     _loading: threading.Lock = field(default_factory=threading.Lock, init=False, repr=False)
 
