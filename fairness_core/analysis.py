@@ -6,10 +6,12 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from fairness_core import wording
 from fairness_core.arrays import Bools, defined
 from fairness_core.auditing import Audit, audit_cohort
 from fairness_core.data.samples import Sample
 from fairness_core.data.table import Table
+from fairness_core.measure import intervals
 from fairness_core.measure.confusion import ACCURACY, Confusion
 from fairness_core.measure.counts import Counts, Rule, approval_chances, fixed_rule
 from fairness_core.measure.disparity import group_table
@@ -136,6 +138,14 @@ class Analysis:
     @property
     def judged(self) -> Sample:
         return self.study.samples()[self._judged_part]
+
+    def gap_by_chance(self) -> float:
+        return intervals.gap_by_chance(self.result(), self.scenario.model.criterion, self.compared)
+
+    def judged_on(self, with_chance: bool = False) -> str:
+        """In words: which rows the results describe, and how wide a gap chance could give."""
+        chance = self.gap_by_chance() if with_chance else np.nan
+        return wording.judged_on(self.scenario, self.judged.sizes.sum(), chance)
 
     def audit_of_outcomes(self) -> Audit:
         """The recorded outcomes, on every row that has one."""

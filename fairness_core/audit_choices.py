@@ -50,7 +50,8 @@ def laws_covering(table: Table, attribute: Attribute) -> list[str]:
 def free_columns(analysis: Analysis) -> list[str]:
     """The columns to cross, segment or control by."""
     analysis.study.require_rows()
-    return [name for name in analysis.table.names if name not in analysis.scenario.roles.reserved]
+    reserved = analysis.scenario.roles.reserved
+    return [name for name in analysis.table.names if name not in reserved]
 
 
 def crossed_with(analysis: Analysis) -> str | None:
@@ -58,7 +59,8 @@ def crossed_with(analysis: Analysis) -> str | None:
         analysis.scenario.audit.crossed_with,
         *(one.name for one in chosen_attributes(analysis)),
     ]
-    return next((name for name in likely if name in free_columns(analysis)), None)
+    free = free_columns(analysis)
+    return next((name for name in likely if name in free), None)
 
 
 def segment(analysis: Analysis) -> str | None:

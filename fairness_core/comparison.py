@@ -65,6 +65,7 @@ class Comparison:
         searches = _searches(study, scenario.on_data("model", "payoffs", "target"))
         self.options = [self.baseline, *refits, *searches]
 
+    @remembered()
     def best_of_each(self) -> list[Option]:
         """Each method's best option within the target gap or, failing that, its closest."""
         scenario, chosen = self.base.scenario, []
@@ -81,8 +82,7 @@ class Comparison:
         """Empty unless the judged rows are too few to show whether there is a gap to close."""
         criterion, compared = self.base.scenario.model.criterion, self.base.compared
         result, target = self.baseline.judged, self.base.scenario.target.max_gap
-        chance = intervals.gap_by_chance(result, criterion, compared)
-        if not chance >= max(float(result.gap(criterion, compared)), target):
+        if not self.base.gap_by_chance() >= max(float(result.gap(criterion, compared)), target):
             return ""
         return (
             f"With only {result.size.sum():,.0f} applicants to judge on, the gap with no fix is "

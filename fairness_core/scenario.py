@@ -170,7 +170,8 @@ class Roles(Settings):
 
     def without_features_in_roles(self) -> Self:
         """A column that has just been given a role does not stay on as a chosen feature."""
-        features = self.features and [name for name in self.features if name not in self.reserved]
+        reserved = self.reserved
+        features = self.features and [name for name in self.features if name not in reserved]
         return self.but(features=features)
 
     @property

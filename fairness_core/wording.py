@@ -182,7 +182,7 @@ def fit_remark(flat: bool, converged: bool) -> str:
     return ""
 
 
-def judged_on(scenario: Scenario, applicants: float, chance_gap: float = math.nan) -> str:
+def judged_on(scenario: Scenario, applicants: float, chance_gap: float) -> str:
     """Which rows the numbers describe, and how large a gap chance alone would give on them."""
     if scenario.split.test_size == 0:
         rows = f"Fitted and judged on all {applicants:,.0f} applicants."

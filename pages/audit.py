@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from fairness_core import wording
 from fairness_core.tables.results import rule_in_words
 from pages.audit_tabs import causes, groups, records
 from pages.common import state, text, widgets
@@ -31,7 +30,7 @@ if len(bases) > 1:
 
 audit = analysis.audit_of_decisions() if of_decisions else analysis.audit_of_outcomes()
 if of_decisions and not roles.decision:
-    rows = "Every row is used." if roles.score else wording.judged_on(scenario, audit.cohort.size)
+    rows = "Every row is used." if roles.score else analysis.judged_on()
     rule = rule_in_words(analysis.rule(), analysis.cohort.titles)
     text.aside(f"Thresholds, as set on Explore: {rule}. {rows}")
 elif len(bases) > 1 and not of_decisions:

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from fairness_core import scorecard, wording
-from fairness_core.charts.calibration import impossibility_figure, reliability_figure
+from fairness_core.charts.calibration import MOST_OVERLAID, impossibility_figure, reliability_figure
 from fairness_core.measure.calibration import reliability
 from fairness_core.scenario import Toy
 from fairness_core.tables import calibration as tables
@@ -36,7 +36,7 @@ def measured() -> None:
         "Of the applicants given a score, what share had the favorable outcome? If the score is "
         "calibrated, each curve follows the diagonal."
     )
-    is_few = len(titles) <= 3
+    is_few = len(titles) <= MOST_OVERLAID
     chart, numbers = st.columns([3, 2], gap="large") if is_few else (st.container(), st.container())
     with chart:
         figure = reliability_figure(bins, analysis.compared)
@@ -54,7 +54,7 @@ def measured() -> None:
     widgets.table(tables.scorecard_display(scorecard.scorecard(analysis)))
     text.aside(
         f"A criterion holds when its gap is at most {wording.points(scorecard.NEAR_ENOUGH)}.",
-        wording.judged_on(analysis.scenario, result.size.sum()),
+        analysis.judged_on(),
         wording.TRIVIAL_CAUTION if result.trivial else "",
     )
 

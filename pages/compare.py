@@ -9,7 +9,6 @@ from fairness_core.charts.options import by_method, fixes_figure
 from fairness_core.charts.tradeoffs import stages_figure
 from fairness_core.comparison import METHODS, Comparison, Option
 from fairness_core.measure.confusion import EQUALIZED, EVERYONE, NEGATIVES, POSITIVES
-from fairness_core.measure.intervals import gap_by_chance
 from fairness_core.reweighing_stages import reweighing_stages
 from fairness_core.scenario import Roles
 from fairness_core.tables.display import Field
@@ -51,12 +50,10 @@ def frontier(analysis: Analysis) -> None:
     widgets.chart(
         fixes_figure(comparison), alt, key="fixes", on_select=adopt_clicked, selection_mode="points"
     )
-    baseline = comparison.baseline.judged
-    chance = gap_by_chance(baseline, scenario.model.criterion, analysis.compared)
     text.aside(
         "Up and to the left is better. The larger points are each method's best at the target, "
         "with 95% intervals. Hollow points are trivial. Click any point to adopt it.",
-        wording.judged_on(scenario, baseline.size.sum(), chance),
+        comparison.base.judged_on(with_chance=True),
     )
 
     st.header("Each method's best at the target", anchor=False)

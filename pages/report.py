@@ -11,8 +11,8 @@ from fairness_core.analysis import Analysis
 from fairness_core.charts.options import explore_series, tradeoff_figure
 from fairness_core.errors import InputError, listed
 from fairness_core.report.exports import EXPORTS
-from fairness_core.report.options import NAME, PinnedOptions, option_to_export
-from fairness_core.review import BASELINE, Review
+from fairness_core.report.options import NAME, PinnedOptions, option_to_export, recommendable
+from fairness_core.review import Review
 from fairness_core.tables.options import changes_display
 from pages.common import reviews, state, text, widgets
 from pages.forms import saved
@@ -56,8 +56,8 @@ def manage_pins(review: Review) -> None:
                 st.button("Remove", f"remove {at}", on_click=remove)
 
 
-def write_up(review: Review) -> None:
-    names = [BASELINE, *(pin.name for pin in review.pins if pin.fits(review.scenario))]
+def write_up(analysis: Analysis, review: Review) -> None:
+    names = [pin.name for pin in recommendable(analysis, review)]
     recommended = review.recommended if review.recommended in names else None
     st.text_input("Title", max_chars=200, **tied("title", review.title))
     choice, reason = st.columns([1, 2])
@@ -99,7 +99,7 @@ with widgets.explained():
     if in_review.pins:
         manage_pins(in_review)
     st.header("Hand it over", anchor=False)
-    write_up(in_review)
+    write_up(in_force, in_review)
     if st.button("Download…", type="primary", icon=":material/download:"):
         downloads(in_force, in_review)
 st.header("Pick up where you left off", anchor=False)

@@ -82,7 +82,7 @@ def charts(game: Stakeholders) -> None:
     text.aside(
         "On the purple dots, no party can gain unless another loses. Green is what the rule "
         "allows. Choices are made on the training rows.",
-        wording.judged_on(analysis.scenario, analysis.judged.sizes.sum()),
+        analysis.judged_on(),
     )
 
 

@@ -11,7 +11,7 @@ from fairness_core.charts import theme
 from fairness_core.scorecard import QUESTIONS
 
 _FEWEST_DRAWN = 15
-_MOST_OVERLAID = 3
+MOST_OVERLAID = 3
 _CRITERION_LINES = {
     "parity": ("#8A6FD1", "solid"),
     "odds": ("#009E73", "dash"),
@@ -31,7 +31,7 @@ def reliability_figure(bins: pd.DataFrame, shown: Bools) -> go.Figure:
     shares = {"range": [-0.02, 1.02], "tickformat": ".0%"}
     x = theme.axis("Chance the score states", **shares) if is_probability else theme.axis("Score")
     y = theme.axis("Observed favorable rate", **shares)
-    if len(curves) <= _MOST_OVERLAID:
+    if len(curves) <= MOST_OVERLAID:
         return theme.figure([*diagonal, *curves], x=x, y=y)
     titles = drawn.groupby("index")["group"].first().tolist()
     return theme.panels([[*diagonal, curve] for curve in curves], titles, x=x, y=y)

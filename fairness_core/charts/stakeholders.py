@@ -9,12 +9,12 @@ import plotly.graph_objects as go
 
 from fairness_core.charts import theme
 from fairness_core.charts.bars import group_bars
-from fairness_core.stakeholders import Stakeholders
+from fairness_core.stakeholders import REGULATOR, RULED, UNRULED, Stakeholders
 
 _CHOICE_STYLES = {
-    "Lender, with no rule": ("#D55E00", "x"),
-    "Lender": ("#D55E00", "star"),
-    "Regulator": ("#8C8C8C", "hexagon"),
+    UNRULED: ("#D55E00", "x"),
+    RULED: ("#D55E00", "star"),
+    REGULATOR: ("#8C8C8C", "hexagon"),
     "Utilitarian": ("#009E73", "circle-open"),
     "Rawlsian": ("#CC79A7", "square-open"),
     "Nash bargaining": ("#8A6FD1", "diamond-open"),

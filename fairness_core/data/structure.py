@@ -89,7 +89,7 @@ def find_structure(start: str, reading: Reading) -> Structure:
     return Structure(separator, len(header.cells) if header else width, header, body)
 
 
-def _first_rows(lines: list[str], separator: str, from_line: int = 1) -> list[Row]:
+def _first_rows(lines: list[str], separator: str, from_line: int) -> list[Row]:
     rows = (row for row in read_rows(iter(lines), separator) if row.last_line >= from_line)
     first = list(islice(rows, _FEWEST_ROWS_INSPECTED))
     wanted = min(_CELLS_INSPECTED // _usual_width(first), _MOST_ROWS_INSPECTED) if first else 0

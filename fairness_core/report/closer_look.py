@@ -23,11 +23,10 @@ _PROXIES_LISTED = 8
 class CloserLook:
     def __init__(self, analysis: Analysis, audit: Audit) -> None:
         self.analysis, self.audit, self.table = analysis, audit, analysis.table
-        self.has_rows = not self.table.origin.no_rows
 
     def sections(self) -> list[Section]:
         topics = [self._overview, self._missing]
-        if self.has_rows:
+        if not self.table.origin.no_rows:
             topics += [self._crossed, self._segments, self._controls, self._prices, self._proxies]
         parts: list[Part] = []
         for topic in topics:
@@ -76,8 +75,8 @@ class CloserLook:
                 yield tables.missing_display(missing)
 
     def _crossed(self) -> Iterator[Part]:
-        name = audit_choices.crossed_with(self.analysis)
-        if name and name == self.analysis.scenario.audit.crossed_with:
+        name = self.analysis.scenario.audit.crossed_with
+        if name and name in audit_choices.free_columns(self.analysis):
             second = group_rows(self.table, guessing.default_attribute(self.table, name))
             cells = like_for_like.segment_table(self.audit, second.take(self.audit.cohort.rows))
             yield f"The groups, crossed with {name}:"

@@ -13,7 +13,6 @@ from fairness_core.charts.tradeoffs import roc_figure
 from fairness_core.comparison import Comparison
 from fairness_core.errors import InputError
 from fairness_core.measure.calibration import reliability
-from fairness_core.measure.intervals import gap_by_chance
 from fairness_core.report.closer_look import CloserLook
 from fairness_core.report.options import NAME, PinnedOptions
 from fairness_core.report.parts import Document, Part, Section
@@ -89,14 +88,9 @@ def _summary(
         shown = [options.recommended] if options.recommended else range(1, len(options.frame))[:2]
         scored = "the score" if analysis.scenario.roles.score else "a model trained on this file"
         lead = f"Options were tried on {scored}, each against a baseline with no fix."
-        parts.append(" ".join([lead, *map(options.in_words, shown), _judged_on(options.base)]))
+        caveat = options.base.judged_on(with_chance=True)
+        parts.append(" ".join([lead, *map(options.in_words, shown), caveat]))
     return Section("Findings", [*parts, "These findings are statistical, not a legal verdict."])
-
-
-def _judged_on(analysis: Analysis) -> str:
-    result = analysis.result()
-    chance = gap_by_chance(result, analysis.scenario.model.criterion, analysis.compared)
-    return wording.judged_on(analysis.scenario, result.size.sum(), chance)
 
 
 def _what_is_audited(analysis: Analysis) -> str:
@@ -154,8 +148,8 @@ def _options(options: PinnedOptions) -> Section:
     payoffs, unit = base.scenario.payoffs, "unit lent" if base.scenario.roles.amount else "loan"
     comparison = Comparison(base)
     parts: list[Part] = [
-        f"The baseline has no fix. {_judged_on(base)} Profit assumes a gain of {payoffs.gain:,g} "
-        f"or a loss of {payoffs.loss:,g} on each {unit}. "
+        f"The baseline has no fix. {base.judged_on(with_chance=True)} Profit assumes a gain of "
+        f"{payoffs.gain:,g} or a loss of {payoffs.loss:,g} on each {unit}. "
         "DI and SPD are those of the group furthest from the reference.",
         options.numbers(),
         options.descriptions(),

@@ -19,6 +19,12 @@ NAME = Field("name", "Option")
 _SYMBOLS = ("square", "diamond", "triangle-up", "pentagon", "cross", "x")
 
 
+def recommendable(analysis: Analysis, review: Review) -> list[Pin]:
+    """The baseline, then each pin that is about these applicants."""
+    baseline = Pin(name=BASELINE, scenario=analysis.unmitigated().scenario)
+    return [baseline, *(pin for pin in review.pins if pin.fits(analysis.scenario))]
+
+
 class PinnedOptions:
     """The baseline first, then each pin that fits, then the scenario in force if it is new."""
 
@@ -27,8 +33,7 @@ class PinnedOptions:
         analysis.study.require_both_outcomes()
         self.review, self.base = review, analysis.unmitigated()
         scenario = analysis.scenario
-        pins = [Pin(name=BASELINE, scenario=self.base.scenario)]
-        pins += [pin for pin in review.pins if pin.fits(scenario)]
+        pins = recommendable(analysis, review)
         if scenario not in [pin.applied_to(scenario) for pin in pins]:
             pins.append(Pin(name=IN_FORCE, scenario=scenario))
         self.analyses = [Analysis(analysis.table, pin.applied_to(scenario)) for pin in pins]
@@ -117,15 +122,10 @@ def _settings(analysis: Analysis) -> str:
 
 def option_to_export(analysis: Analysis, review: Review) -> tuple[str, Analysis]:
     """The recommended option, or else the scenario in force."""
-    scenario = analysis.scenario
-    for pin in review.pins:
-        if pin.name == review.recommended and pin.fits(scenario):
-            return pin.name, Analysis(analysis.table, pin.applied_to(scenario))
-    return (
-        (BASELINE, analysis.unmitigated())
-        if review.recommended == BASELINE
-        else (IN_FORCE, analysis)
-    )
+    named = {pin.name: pin for pin in recommendable(analysis, review)}
+    if pin := named.get(review.recommended or ""):
+        return pin.name, Analysis(analysis.table, pin.applied_to(analysis.scenario))
+    return IN_FORCE, analysis
 
 
 def _uses_attribute(analysis: Analysis) -> str:

@@ -13,7 +13,6 @@ from fairness_core.charts.options import explore_series, tradeoff_figure
 from fairness_core.charts.tradeoffs import roc_figure
 from fairness_core.measure.confusion import TRIVIAL_SHARE, Confusion
 from fairness_core.measure.counts import Steps
-from fairness_core.measure.intervals import gap_by_chance
 from fairness_core.scenario import Policy, Scenario
 from fairness_core.scorers import Scorer
 from fairness_core.slider_stops import QUANTILES, score_range, slider_stops
@@ -74,7 +73,6 @@ def position(analysis: Analysis) -> dict[str, Any]:
         if len(analysis.judged.rows) > _ROWS_THAT_TAKE_TIME:
             progress("Applying the thresholds", done / len(penalties))
         results.append(_in_force(analysis, penalty))
-    chance = gap_by_chance(analysis.result(), scenario.model.criterion, analysis.compared)
     return {
         "fit": str(hash(scenario.on_data("model"))),
         "penalty": analysis.penalty,
@@ -82,7 +80,7 @@ def position(analysis: Analysis) -> dict[str, Any]:
         "inForce": results,
         "extraStop": None if analysis.penalty in standard else _stop(analysis, analysis.penalty),
         "payoffs": scenario.payoffs.model_dump(),
-        "footnote": wording.judged_on(scenario, analysis.result().size.sum(), chance),
+        "footnote": analysis.judged_on(with_chance=True),
     }
 
 
