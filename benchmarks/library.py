@@ -22,8 +22,8 @@ from fairness_core.measure.confusion import ACCURACY, OUTCOMES, Confusion
 from fairness_core.mitigate.reweighing import cell_weights
 from fairness_core.mitigate.rules import RuleSearch
 from fairness_core.models.encoding import Encoding
-from fairness_core.models.logistic import PenaltyPath
 from fairness_core.models.objective import Objective
+from fairness_core.models.path import PenaltyPath
 from fairness_core.scenario import Scenario, Screening
 from fairness_core.topics.disparity import Audit
 

@@ -1,23 +1,31 @@
 """Compare fixes: every method on one frontier, and whether reweighing survives training."""
 
+from typing import Any
+
 import streamlit as st
 
 from fairness_core.base.errors import InputError
 from fairness_core.present import wording
+from fairness_core.present.alternatives import present_alternatives
 from fairness_core.present.composition import rows_in_brief
 from fairness_core.present.fixes import (
     best_in_words,
+    cheapest_fix,
     fixes_chart,
     noise_warning,
     option_in_brief,
     present_changes,
     present_fixes,
+    present_lending,
     present_pairwise,
 )
 from fairness_core.present.frontier import option_at
+from fairness_core.present.parts import Text
 from fairness_core.present.reweighing import present_reweighing
 from fairness_core.topics import audit_choices
+from fairness_core.topics.alternatives import search_alternatives
 from fairness_core.topics.analysis import Analysis
+from fairness_core.topics.axes import axes_for, goal_merit, merits
 from fairness_core.topics.fixes import compare_fixes, pairwise_rates
 from fairness_core.topics.overview import overview
 from fairness_core.topics.reweighing import reweighing_stages
@@ -25,20 +33,29 @@ from pages.common import state, text, widgets
 from pages.common.layout import chart, place
 
 
+def goals(analysis: Analysis) -> None:
+    study = analysis.study
+    widgets.criterion(width=290)
+    rules = {rule: wording.CUTOFF_RULES[rule].name for rule in study.cutoff_rules}
+    widgets.one_of(
+        "Compare every fix at", rules, width=230, **state.setting("cutoff_rule", study.cutoff_rule)
+    )
+    if study.roles.has_repayment and study.cutoff_rule in ("same-approvals", "half"):
+        names = {False: wording.words_for(study.roles).accuracy, True: "Profit"}
+        widgets.one_of("Maximize", names, width=130, **state.setting("target.for_profit"))
+
+
 def all_methods(analysis: Analysis) -> None:
-    scenario, dataset = analysis.scenario, analysis.study.dataset
+    study = analysis.study
     with st.container(horizontal=True):
-        widgets.criterion(width=320)
+        goals(analysis)
         target = state.setting_in_points("target.max_gap")
         st.number_input("Target gap, in points", 0.0, 100.0, step=1.0, format="%g", **target)
-        goals = {False: wording.words_for(scenario.roles).accuracy, True: "Profit"}
-        if scenario.roles.has_repayment:
-            widgets.one_of("Maximize", goals, **state.setting("target.for_profit"))
-        if dataset.trains_a_model:
-            tied = state.baseline_setting("model.kind")
-            widgets.one_of("The baseline's model", wording.MODEL_NAMES, **tied)
+        if analysis.baseline.takes_penalty:
+            label = "The correction's model" if study.roles.score else "The baseline's model"
+            widgets.one_of(label, wording.MODEL_NAMES, **state.baseline_setting("model.kind"))
 
-    fixes = compare_fixes(analysis)
+    fixes, axes = compare_fixes(analysis), axes_for(analysis)
 
     # A chart reports only a change of selection, so each click gets a fresh one.
     clicks = st.session_state.get("clicks on the fixes", 0)
@@ -49,20 +66,74 @@ def all_methods(analysis: Analysis) -> None:
             option = option_at(fixes.frontier, point["curve_number"], point["point_index"])
             state.use_option(option)
 
-    place(noise_warning(fixes))
+    place([Text(cheapest_fix(fixes), "info"), *noise_warning(fixes)])
     chart(
-        fixes_chart(fixes), key=f"fixes {clicks}", on_select=adopt_clicked, selection_mode="points"
+        fixes_chart(fixes, axes),
+        key=f"fixes {clicks}",
+        on_select=adopt_clicked,
+        selection_mode="points",
     )
+    with st.container(horizontal=True):
+        names = {merit: wording.merit_name(merit, study.roles) for merit in merits(study)}
+        widgets.one_of("Show", names, width=220, **state.setting("axes.merit", axes.merit))
+        widgets.one_of("Against", wording.DISPARITIES, width=220, **state.setting("axes.disparity"))
     text.heading("Each method's best at the target")
     place(present_fixes(fixes))
-    best = best_in_words(fixes)
+    best = best_in_words(fixes).drop("shared")
     widgets.adopt_one_of(dict(zip(best["method"], best["option"], strict=True)))
     text.notice(option_in_brief(analysis.current))
     text.heading("Who gains and who pays")
     place(present_changes(fixes))
+    text.heading("Or lend more, or less")
+    place(present_lending(fixes))
     if analysis.study.compared.sum() >= 3:
         text.heading("Every pair of groups")
         place(present_pairwise(analysis.study, pairwise_rates(analysis.current)))
+
+
+def search(analysis: Analysis) -> None:
+    text.say(
+        "This tries each kind of model with every lambda, with reweighing, and without its "
+        "strongest proxies. It looks for the smallest gap that costs no more than you accept."
+    )
+    target, set_loss = analysis.scenario.target, state.setter("target.accepted_loss")
+    merit = goal_merit(analysis.study, target)
+    unit = (
+        "% of profit"
+        if merit == "profit"
+        else f"points of {wording.merit_name(merit, analysis.study.roles).lower()}"
+    )
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        goals(analysis)
+        label = f"Loss to accept, in {unit}"
+        look: dict[str, Any] = {"step": 0.5, "format": "%g", "width": 280}
+        if target.accepted_loss is None:
+            st.number_input(label, 0.0, 100.0, 1.0, key="loss to accept", **look)
+            st.button(
+                "Search",
+                type="primary",
+                on_click=lambda: set_loss(round(st.session_state["loss to accept"] / 100, 10)),
+            )
+        else:
+            st.number_input(
+                label, 0.0, 100.0, **look, **state.setting_in_points("target.accepted_loss")
+            )
+            stop = st.empty()
+    if target.accepted_loss is None:
+        return
+    stop.button("Cancel", on_click=set_loss, args=(None,))
+    found = search_alternatives(analysis)
+    assert found is not None
+    stop.button(
+        "Clear",
+        on_click=set_loss,
+        args=(None,),
+        help="The report includes the search until you clear it.",
+    )
+    place(present_alternatives(found))
+    if found.judged is not None and found.verdict == "found":
+        widgets.adopt_one_of({"This alternative": found.judged["option"][1]})
+        text.notice(option_in_brief(analysis.current))
 
 
 def reweighing(analysis: Analysis) -> None:
@@ -86,7 +157,7 @@ def reweighing(analysis: Analysis) -> None:
             place(present_reweighing(stages), str(at))
     text.aside(
         "The original data is every row, and the reweighted data is the training rows. Both models "
-        "are trained here, and judged on the same rows, each at its starting threshold."
+        "are trained here, and judged on the same rows, under the same cutoff rule."
     )
 
 
@@ -95,6 +166,7 @@ in_force = state.analysis()
 widgets.tabs(
     {
         "All methods": lambda: all_methods(in_force),
+        "Search for an alternative": lambda: search(in_force),
         "Does reweighing survive training?": lambda: reweighing(in_force),
     }
 )

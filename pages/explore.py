@@ -5,12 +5,14 @@ import streamlit as st
 from fairness_core.base.errors import listed
 from fairness_core.present import wording
 from fairness_core.present.composition import rows_in_brief
-from fairness_core.present.panel import whose_numbers
+from fairness_core.present.panel import correction_features, whose_numbers
 from fairness_core.present.parts import Text, aside
+from fairness_core.topics.composition import composition
 from fairness_core.topics.cutoff import require_cutoff
 from fairness_core.topics.disparity import audit_for_findings
 from pages.common import live_panel, menu, sources, state, text, widgets
 from pages.common.layout import place
+from pages.forms import model
 
 scenario = state.scenario()
 
@@ -19,7 +21,7 @@ with st.container(horizontal=True, vertical_alignment="center", key="top"):
     with st.container(horizontal=True, vertical_alignment="center", width=380, wrap=False):
         st.markdown("Gap to close", width="content")
         widgets.criterion(label_visibility="collapsed")
-    if scenario.split.test_size:
+    if scenario.split.test_size != 0:
         st.toggle("Training rows", **state.setting("show_training"))
 
 analysis = sources.analysis_for(scenario)
@@ -29,7 +31,17 @@ with st.container(key="whose"):
 live_panel.show(analysis)
 if unseen := analysis.current.groups_without_a_rule():
     text.notice(f"No threshold was set for {listed(unseen)}, so the shared one applies.")
-place([aside(wording.outcome_caution(analysis.study))])
+corrected = analysis.study.roles.score and correction_features(
+    composition(analysis, with_repair=True)
+)
+place([aside(corrected or "", wording.outcome_caution(analysis.study))])
+if analysis.current.takes_penalty:
+    with (
+        (shown := st.expander("See the model", key="model", on_change="rerun")),
+        widgets.explained(),
+    ):
+        if shown.open:
+            model.written_out(analysis)
 with st.expander("What do these words mean?"):
     text.facts(wording.GLOSSARY, "fl-glossary")
     st.page_link(menu.path("lessons"), label="Learn them in the lessons", icon=":material/school:")

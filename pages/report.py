@@ -9,6 +9,7 @@ import streamlit as st
 
 from fairness_core.base.errors import InputError, listed, quoted
 from fairness_core.present.findings import headline, what_is_audited
+from fairness_core.present.formula import formula_file, how_to_use
 from fairness_core.present.options import present_options
 from fairness_core.present.parts import Text, aside
 from fairness_core.present.report.exports import EXPORTS
@@ -17,6 +18,7 @@ from fairness_core.present.wording import joined
 from fairness_core.scenario import Pin, Review
 from fairness_core.topics.analysis import Analysis
 from fairness_core.topics.disparity import audit_for_findings
+from fairness_core.topics.formula import write_out
 from fairness_core.topics.options import compare_options, option_to_export, recommendable
 from pages.common import reviews, state, text, widgets
 from pages.common.layout import place
@@ -107,6 +109,10 @@ def downloads(analysis: Analysis, review: Review) -> None:
         name, option = option_to_export(analysis, review)
         option.rule()
         offer("Scores (CSV)", "decisions.csv", f"Each applicant's decision under: {name}.")
+        file, content = formula_file(formula := write_out(option))
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            st.download_button("The model", content, file, on_click="ignore", width=190)
+            text.aside(how_to_use(formula))
 
 
 st.title("What do we tell the committee?", anchor=False)

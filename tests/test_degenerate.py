@@ -12,6 +12,8 @@ from fairness_core.present.audit import OF_THE_DATA, OF_THE_SUBJECT
 from fairness_core.present.counterfactuals import present_explanation
 from fairness_core.present.criteria import present_criteria
 from fairness_core.present.display import Display
+from fairness_core.present.fixes import present_lending
+from fairness_core.present.formula import present_formula
 from fairness_core.present.individuals import present_consistency
 from fairness_core.present.panel import position_fields
 from fairness_core.present.parts import in_one_column
@@ -21,6 +23,8 @@ from fairness_core.teaching.figures import FIGURES
 from fairness_core.topics.audit_choices import audit_of
 from fairness_core.topics.counterfactuals import explain
 from fairness_core.topics.criteria import check_criteria
+from fairness_core.topics.fixes import compare_fixes
+from fairness_core.topics.formula import write_out
 from fairness_core.topics.individuals import neighborhood
 from fairness_core.topics.sliders import position
 from pages.common import live_panel
@@ -36,9 +40,9 @@ def neighbors(analysis):
 VIEWS = {
     **{name: view for name, view in FIGURES.items() if name not in ("textbook", "impossibility")},
     **{topic.title: topic.parts for topic in (*OF_THE_DATA, *OF_THE_SUBJECT)},
-    "curves": lambda one: live_panel.curves(one.current),
+    "curves": live_panel.curves,
     "position": lambda one: json.dumps(
-        position_fields(position(one), one.scenario.payoffs), allow_nan=False
+        position_fields(position(one), one.scenario.payoffs, ""), allow_nan=False
     ),
     "workbook": lambda one: EXPORTS[".xlsx"](one, Review()),
     "scores": lambda one: EXPORTS[".csv"](one, Review()),
@@ -47,6 +51,8 @@ VIEWS = {
         explain(one.current, 0, {"x": None, "kind": "new"})
     ),
     "neighbors": neighbors,
+    "formula": lambda one: present_formula(write_out(one.current)),
+    "lending": lambda one: present_lending(compare_fixes(one)),
 }
 
 
@@ -72,10 +78,10 @@ def draw_case(seed):
         loans["s"] = pick(column(0.2, 0.7, np.nan), rng.normal(size=rows) * pick(1e-6, 300))
         roles["score"] = Score(column="s", cutoff=0.5, lower_is_better=pick(False, True))
     choices = {
-        "test_size": pick(0, 0.3, 0.9),
+        "test_size": pick(0, 0.3, 0.9, None),
         "screening": Screening(min_group_size=pick(1, 1, 5)),
         "model": Model(
-            kind=pick("logistic", "logistic", "logistic", "boosted"),
+            kind=pick("logistic", "logistic", "scorecard", "boosted"),
             criterion=pick("demographic-parity", "equal-opportunity", "equalized-odds"),
             ridge=pick(0, 1),
             reweigh=pick(False, True),
@@ -87,6 +93,11 @@ def draw_case(seed):
         "payoffs": Payoffs(gain=pick(0, 1), loss=pick(0, 5)),
         "stakes": Stakes(rule=pick("min-di", "max-gap"), min_di=pick(0, 1), max_gap=pick(0, 1)),
     }
+    choices["cutoff_rule"] = pick(
+        "same-approvals", "same-approvals", "most-accurate", "most-profitable", "half"
+    )
+    choices["axes"] = {"merit": pick(None, "auc", "profit"), "disparity": pick("gap", "di")}
+    choices["target"] = {"accepted_loss": pick(None, None, None, 0.05)}
     choices["audit"] = {"segment": "x", "controls": ["kind"], "crossed_with": "kind", "price": "x"}
     choices["audit"] |= {"joint_proxies": True, "subject": "option"}
     return loans, roles, choices
@@ -99,7 +110,10 @@ def true_causes(loans, roles, choices):
     rows = rows.assign(n=rows["n"] if roles["weight"] else 1).query("g != '' and n > 0")
     scored = rows.dropna(subset="s") if "s" in rows else rows.query("y != ''")
     cells = scored.query("y != ''").groupby(["g", "y"])["n"].sum()
-    held_out = np.minimum((cells * choices["test_size"]).round(), cells - 1)
+    # Rows are held out by their place in the file, so a few may all fall on one side.
+    may_be_lopsided = choices["test_size"] != 0 and (
+        len(cells) < 2 or cells.groupby("y").sum().min() < 45
+    )
     sizes = scored.groupby("g")["n"].sum()
     largest = sizes.index[sizes == sizes.max()]
     large = set(sizes.index[sizes >= choices["screening"].min_group_size]) & {
@@ -113,10 +127,13 @@ def true_causes(loans, roles, choices):
         "needs numbers": "s" in loans and np.isnan(loans["s"]).all(),
         "only one value": recorded == {"1"},
         "do not have both": not outcomes >= {"0", "1"},
-        "held-out share": choices["test_size"] and not held_out.any(),
-        "one other group": len(large) < 2 or not set(largest) <= set(large),
+        "held-out share": may_be_lopsided,
+        "one other group": len(large) < 2
+        or not set(largest) <= set(large)
+        or (choices["test_size"] != 0 and cells.groupby("g").sum().min() < 45),
         "score new values": "s" in loans,
-        "two applicants similar": (held_out if choices["test_size"] else cells).sum() < 2,
+        "two applicants similar": may_be_lopsided or cells.sum() < 2,
+        "no model to show": "s" in loans and not choices["penalty"],
     }
     return [cause for cause, holds in causes.items() if holds]
 

@@ -36,7 +36,7 @@ from tests.test_thresholds import search
 
 def test_weights_for_three_groups():
     analysis = analyze({"g": list("AAAABBCCCC"), "y": [1, 1, 1, 0, 1, 0, 1, 0, 0, 0]})
-    weights = cell_weights(analysis.study.dataset.fold().training.sizes)[:, [1, 0]]
+    weights = cell_weights(analysis.study.dataset.folds()[0].training.sizes)[:, [1, 0]]
     assert weights == approx(np.array([[2 / 3, 2], [1, 1], [2, 2 / 3]]))
 
 
@@ -109,7 +109,7 @@ def test_every_point_replayed_on_the_rows_gives_its_numbers(model, for_profit):
     target = Target(max_gap=0.08, for_profit=for_profit)
     analysis = analyze(loans, roles={"amount": "amount"}, test_size=0.3, model=model, target=target)
     advertised = compare_fixes(analysis).frontier.points
-    assert set(advertised["method"]) == set(METHOD_LOOKS) - {"penalty" * (model.kind == "boosted")}
+    assert set(advertised["method"]) == set(METHOD_LOOKS)
     for point in advertised.itertuples():
         adopted = Scenario.from_link(analysis.scenario.with_option(point.option).to_link())
         adopted = Analysis(analysis.table, adopted)
@@ -126,7 +126,7 @@ def test_every_point_replayed_on_the_rows_gives_its_numbers(model, for_profit):
 
 def test_the_table_says_what_is_out_of_reach_or_trivial():
     fixes = compare_fixes(builtin(Scenario().source).but(target=Target(max_gap=0.001)))
-    best = fixes.best.set_index("method")
+    best = fixes.best
     assert best["out_of_reach"][["none", "reweighing", "thresholds"]].tolist() == [
         True,
         True,
@@ -218,7 +218,7 @@ def test_the_price_of_the_rule_on_a_case_worked_by_hand():
     stakes = Stakes(rule="max-gap", max_gap=0.5)
     found = bargain(analyze(loans, payoffs=Payoffs(gain=100, loss=30), stakes=stakes))
     assert price_of_the_rule(found) == (
-        "The rule costs the lender 30 (15.0% of its best profit). "
+        "The rule costs the lender 30 (15.0% of its best profit), which is within noise. "
         "It changes the number of loans by +1: +1 for g P."
     )
 

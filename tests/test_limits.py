@@ -18,7 +18,6 @@ def categories(levels):
     ("columns", "roles", "limit"),
     [
         ({"a": categories(251)}, {"features": ["a"]}, "limit is 250"),
-        (dict.fromkeys("abc", categories(220)), {"features": list("abc")}, "limit is 600"),
         ({"n": [10**7] * 400}, {"weight": "n"}, "limit is 999,999,999"),
         ({"a": categories(200)}, {"protected": Attribute(columns=["a", "x0"])}, "50 groups"),
     ],

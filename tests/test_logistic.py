@@ -63,7 +63,7 @@ def test_no_other_search_finds_a_lower_objective(criterion, seed, groups):
         np.random.default_rng(0),
     )
     for penalty in 0.15, 0.8, 6:
-        fit, objective = scorer.fit(penalty), by_the_definition(loans, criterion, penalty)
+        fit, objective = scorer.path.fit(penalty), by_the_definition(loans, criterion, penalty)
         assert fit.converged
         assert fit.objective == approx(objective(fit.point.coefficients), abs=1e-7)
         for start in fit.point.coefficients, rng.normal(size=4):
@@ -74,7 +74,7 @@ def test_gradients_match_finite_differences():
     loans = random_loans(5) | {"kind": ["a", "b", "c", "a"] * 100}
     objective = analyze(
         loans, model=Model(criterion="equalized-odds")
-    ).current.scorer._path._solver.objective
+    ).current.scorer.path._solver.objective
     at = np.random.default_rng(0).normal(size=objective.terms)
     point = objective.at(at)
     assert point.loss_gradient == approx(
@@ -83,7 +83,7 @@ def test_gradients_match_finite_differences():
     assert point.mean_gradients == approx(
         approx_fprime(at, lambda w: objective.at(w).means), abs=1e-6
     )
-    assert objective.curvature(at) == approx(
+    assert objective.curvature(at)[0] == approx(
         approx_fprime(at, lambda w: objective.at(w).loss_gradient), abs=1e-6
     )
 
@@ -98,15 +98,20 @@ def test_the_sketch_reaches_the_optimum_for_all_rows(monkeypatch, criterion):
     monkeypatch.setattr(solver, "_SKETCH_ROWS", 10**9)
     exact = analyze(loans, model=Model(criterion=criterion)).current.scorer
     for penalty in sketched.penalties()[:20:4]:
-        fit = sketched.fit(penalty)
-        true_value = exact._path._solver.objective.at(fit.point.coefficients).value(penalty)
-        assert (fit.objective, true_value) == approx([exact.fit(penalty).objective] * 2, abs=2e-6)
+        fit = sketched.path.fit(penalty)
+        true = exact.path._solver.objective.at(fit.point.coefficients)
+        polished, _ = exact.path._solver.minimize(penalty, true.coefficients, true)
+        assert (fit.objective, true.value(penalty)) == approx(
+            [polished.value(penalty)] * 2, abs=2e-6
+        )
 
 
 def test_a_fit_does_not_depend_on_what_was_asked_before():
     first, second = (analyze(random_loans(7)).current.scorer for _ in range(2))
-    second.fit(3.3), second.fit(0.31)
-    assert (first.fit(0.33).point.coefficients == second.fit(0.33).point.coefficients).all()
+    second.path.fit(3.3), second.path.fit(0.31)
+    assert (
+        first.path.fit(0.33).point.coefficients == second.path.fit(0.33).point.coefficients
+    ).all()
 
 
 @pytest.mark.parametrize("ridge", [0, 1])
@@ -118,9 +123,9 @@ def test_collinear_and_constant_features_change_nothing_but_the_ridge(ridge):
         analyze(loans, model=Model(ridge=ridge)),
         analyze(more, roles=roles, model=Model(ridge=ridge)),
     )
-    assert doubled.current.scorer.fit(0.4).converged
-    assert doubled.current.scorer.fit(0.4).objective == approx(
-        plain.current.scorer.fit(0.4).objective, abs=1e-8 + ridge * 0.01
+    assert doubled.current.scorer.path.fit(0.4).converged
+    assert doubled.current.scorer.path.fit(0.4).objective == approx(
+        plain.current.scorer.path.fit(0.4).objective, abs=1e-8 + ridge * 0.01
     )
 
 
@@ -129,14 +134,14 @@ def test_separable_features_give_a_finite_fit(ridge, converged):
     loans = random_loans(9)
     loans["y"] = (loans["x0"] > 0) * 1
     analysis = analyze(loans, roles={"features": ["x0", "x1", "x2"]}, model=Model(ridge=ridge))
-    assert analysis.current.scorer.fit(0).converged is converged
+    assert analysis.current.scorer.path.fit(0).converged is converged
     assert analysis.current.result().accuracy > 0.99
     assert np.isfinite(analysis.penalty_frontier()["objective"]).all()
 
 
 def test_a_flattened_model_is_a_constant():
     analysis = analyze(random_loans(10, groups=4, features=2), penalty=1000)
-    assert analysis.current.scorer.fit(1000).flat
+    assert analysis.current.scorer.path.fit(1000).flat
     assert len(set(analysis.current.scorer.score_rows(1000, np.arange(400)))) == 1
     assert analysis.current.result().trivial
 

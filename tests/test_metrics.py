@@ -12,7 +12,7 @@ from sklearn.metrics import accuracy_score, precision_score, roc_auc_score
 from statsmodels.stats.multitest import multipletests
 from statsmodels.stats.proportion import confint_proportions_2indep
 
-from fairness_core.data.samples import Sample, split_cohort
+from fairness_core.data.samples import Sample, split_sample
 from fairness_core.measure import intervals
 from fairness_core.measure.confusion import Confusion
 from fairness_core.scenario import Split
@@ -65,16 +65,20 @@ def test_the_threshold_for_a_share_is_the_nearest_there_is(seed, share, weighted
     assert abs(counts.at(counts.threshold_approving(share)).overall_rate - share) == approx(best)
 
 
-@given(seeds, st.booleans(), st.floats(0.1, 0.9))
-def test_a_split_keeps_every_applicant_and_each_cells_share(seed, weighted, test_size):
+@given(seeds, st.booleans(), st.none() | st.floats(0.1, 0.9))
+def test_a_split_keeps_every_applicant(seed, weighted, test_size):
     cohort = random_cohort(seed, 300, 3, weighted=weighted)
-    train, test = split_cohort(cohort, Split(test_size=test_size, seed=seed))
-    used = np.zeros(300)
-    for part in train, test:
-        used[part.rows] += 1 if part.weight is None else part.weight
-        assert (cohort.cell[part.rows] == part.cell).all()
-    assert (used == (cohort.weight if weighted else 1)).all()
-    assert test.sizes == approx(test_size * Sample.of(cohort).sizes, abs=1)
+    folds = split_sample(cohort, Sample.of(cohort), Split(test_size=test_size, seed=seed))
+    judging = folds[1:] or folds
+    assert len(judging) == (1 if test_size else 5)
+    for parts in [*judging, *([] if test_size else [[fold.held_out for fold in judging]])]:
+        used = np.zeros(300)
+        for part in parts:
+            used[part.rows] += 1 if part.weight is None else part.weight
+            assert (cohort.cell[part.rows] == part.cell).all()
+        assert (used == (cohort.weight if weighted else 1)).all()
+    share = judging[0].held_out.sizes.sum() / cohort.size
+    assert share == approx(test_size or 0.2, abs=0.07 if weighted else 0.03)
 
 
 def test_the_ratio_interval_agrees_with_statsmodels_away_from_the_ends():

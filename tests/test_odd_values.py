@@ -132,7 +132,7 @@ def test_held_out_rows_do_not_decide_what_is_odd():
     plain = analyze(loans, test_size=0.3).current.scorer
     loans["x0"][plain.fold.held_out.rows[:5]] = 8888
     changed = analyze(loans, test_size=0.3).current.scorer
-    assert changed.fit(0).point.coefficients == approx(plain.fit(0).point.coefficients)
+    assert changed.coefficients(0) == approx(plain.coefficients(0))
 
 
 def test_the_shared_files(fairlend, shared):

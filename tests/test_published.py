@@ -32,7 +32,7 @@ def builtin(source):
 def test_the_textbook_without_a_penalty():
     analysis = builtin(Example(name="textbook"))
     scorer = analysis.current.scorer
-    coefficients = scorer.encoding.unstandardized(scorer.fit(0).point.coefficients)
+    coefficients = scorer.encoding.unstandardized(scorer.path.fit(0).point.coefficients)
     assert coefficients == approx([0.0025821396, 1.2996316158, 0.7546780766], abs=1e-7)
     table = analysis.group_table()[["n", "base_rate", "rate", "tpr", "fpr"]].round(3)
     assert table.to_numpy().tolist() == [
@@ -51,7 +51,7 @@ def test_the_textbook_at_its_optimum(fairlend):
 
 
 def test_the_default_scenario_tells_the_opening_story():
-    analysis = builtin(Scenario().source)
+    analysis = builtin(Scenario().source).but(cutoff_rule="half", split={"test_size": 0})
     assert analysis.current.result().rate == approx([0.80, 0.55], abs=0.025)
     path = analysis.penalty_frontier([0, 0.5, 0.75, 1, 1.5])
     assert path["accuracy"].tolist() == approx([0.769, 0.767, 0.756, 0.730, 0.647], abs=0.015)
@@ -69,7 +69,7 @@ def test_the_default_scenario_tells_the_opening_story():
     ),
 )
 def test_simulated_base_rates_are_as_asked(preset, base_rates):
-    analysis = builtin(preset)
+    analysis = builtin(preset).but(split={"test_size": 0})
     assert analysis.current.result().base_rate == approx(base_rates, abs=0.015)
     assert "truly_repaid" not in analysis.study.dataset.feature_names(None)
 

@@ -98,7 +98,8 @@ def test_no_fix_changes_the_findings_or_the_baseline(roles):
 def test_no_fix_is_the_lenders_own_cutoff():
     fixes = compare_fixes(book())
     assert (
-        Evaluation(fixes.frontier.start.study, fixes.best["option"][0]).rule() == (((660, 1),),) * 2
+        Evaluation(fixes.frontier.start.study, fixes.best["option"]["none"]).rule()
+        == (((660, 1),),) * 2
     )
 
 
@@ -175,7 +176,7 @@ def test_there_is_no_profit_without_repayment():
     past = {"column": "decision", "favorable": ["Approved"], "kind": "decision"}
     analysis = book(ROLES.but(outcome=past, score=None), target={"for_profit": True})
     assert compare_fixes(analysis).best["profit"].isna().all()
-    assert position_fields(position(analysis), Payoffs())["payoffs"] is None
+    assert position_fields(position(analysis), Payoffs(), "")["payoffs"] is None
     with pytest.raises(InputError, match="which loans were repaid"):
         bargain(analysis)
 

@@ -36,11 +36,14 @@ from fairness_core.topics.options import compare_options
 SAVED = Path(__file__).parent / "saved"
 LOANS, REVIEW = SAVED / "loans.csv", SAVED / "review-1.json"
 ROLES = "--protected sex --outcome repaid --favorable 1"
-OPTIONS = {  # accuracy, profit, DI
-    "Baseline": (0.6853932584, 900, 1.4554195804),
-    "Penalty": (0.7078651685, 1900, 1.2784090909),
-    "Odds": (0.6582484198, -1811.0246896, 1.1952379528),
-}
+OPTIONS = ["Baseline", "Penalty", "Odds"]
+
+
+def saved_options():
+    review = Review.from_json(REVIEW.read_bytes())
+    return compare_options(Analysis(open_table(LOANS), review.scenario), review).table.set_index(
+        "name"
+    )
 
 
 def sheets(path):
@@ -64,31 +67,34 @@ def keeps_everything(saved, opened):
 
 
 def test_a_version_1_review_opens_whole_with_the_same_numbers():
+    """They are version 0.1.0's with nothing held out, since rows are now held out differently."""
     review = Review.from_json(REVIEW.read_bytes())
     assert keeps_everything(json.loads(REVIEW.read_text()), review.model_dump(mode="json"))
-    options = compare_options(Analysis(open_table(LOANS), review.scenario), review).table
-    assert options["name"].tolist() == list(OPTIONS)
-    for found, expected in zip(
-        options[["accuracy", "profit", "di"]].to_numpy(), OPTIONS.values(), strict=True
-    ):
-        assert found == approx(expected)
+    assert saved_options().index.tolist() == OPTIONS
+    for pin, approved in zip(review.pins, [(79, 105), (106.86208934, 121)], strict=True):
+        analysis = Analysis(open_table(LOANS), pin.scenario.with_setting("split.test_size", 0))
+        assert analysis.group_table()["approved"].tolist() == approx(approved)
+    assert "held out whatever their group" in changed_figures(
+        review, Analysis(open_table(LOANS), review.scenario).study
+    )
 
 
 def test_a_version_1_link_opens_with_the_same_numbers():
     scenario = Scenario.from_link((SAVED / "link-1.txt").read_text().strip())
-    assert Analysis(
-        open_builtin(scenario.source), scenario
-    ).current.result().approvals.tolist() == [
-        33,
-        188,
+    assert (scenario.split.test_size, scenario.cutoff_rule) == (0.3, "same-approvals")
+    as_then = scenario.but(split={"test_size": 0}, cutoff_rule="most-accurate")
+    assert Analysis(open_builtin(scenario.source), as_then).group_table()["approved"].tolist() == [
+        147,
+        628,
     ]
 
 
 def test_the_workbook_holds_real_numbers(fairlend, tmp_path):
     assert fairlend.run("report", LOANS, f"--scenario {REVIEW} -o {tmp_path}/r.xlsx")[0] == 0
     book = sheets(tmp_path / "r.xlsx")
-    assert {row[0]: [*row[1:3], row[7]] for row in book["Options"][1:]} == {
-        name: approx(row) for name, row in OPTIONS.items()
+    assert {row[0]: [*row[2:4], row[8]] for row in book["Options"][1:]} == {
+        name: approx(row)
+        for name, *row in saved_options()[["accuracy", "profit", "di"]].itertuples()
     }
     assert ["Recommended: Penalty. It is lawful."] in book["Summary"]
 
@@ -121,7 +127,7 @@ def test_each_applicants_decision_is_under_the_recommended_option(fairlend, tmp_
     assert (pd.read_csv(LOANS)["sex"][rows["row"] - 1].tolist()) == rows["group"].tolist()
     held_out = rows[rows["held_out"] == 1]
     errors = abs(held_out["approved"] - (held_out["outcome"] == "favorable"))
-    assert 1 - errors.mean() == approx(OPTIONS[name][0])
+    assert 1 - errors.mean() == approx(saved_options()["accuracy"][name])
 
 
 def test_the_report_holds_the_filters_and_the_audit_as_the_reviewer_left_it(shared):
@@ -143,7 +149,7 @@ def test_the_report_says_when_an_option_widens_the_gap():
     review = Review(pins=[strict, Pin(name="Soft", scenario=base.but(penalty=1))])
     options = compare_options(Analysis(open_builtin(base.source), base), review)
     assert (
-        "Strict (one threshold) would widen the approval gap from 24.5 points"
+        "Strict (one threshold) would widen the approval gap from 25.6 points"
         in option_in_words(options, 1)
     )
     assert "would narrow the approval gap" in option_in_words(options, 2)

@@ -9,7 +9,7 @@ Item = TypeVar("Item")
 Output = TypeVar("Output")
 
 _MOST_THREADS = 8
-_ROWS_WORTH_THREADS = 100_000
+ROWS_WORTH_THREADS = 100_000
 
 
 @cache
@@ -22,7 +22,7 @@ def cores() -> int:
 
 def in_parallel(job: Callable[[Item], Output], items: Sequence[Item], rows: int) -> list[Output]:
     """Map `job` over `items`, in threads if they hold enough `rows` to be worth starting them."""
-    if rows < _ROWS_WORTH_THREADS or len(items) < 2:
+    if rows < ROWS_WORTH_THREADS or len(items) < 2:
         return [job(item) for item in items]
     with ThreadPoolExecutor(cores()) as pool:
         return list(pool.map(job, items))

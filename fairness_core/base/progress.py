@@ -21,3 +21,12 @@ def reporting_to(listener: Listener) -> Iterator[None]:
 def progress(step: str, done: float) -> None:
     if listener := _listener.get():
         listener(step, min(done, 1.0))
+
+
+@contextmanager
+def as_one_step(step: str, done: float) -> Iterator[None]:
+    """Report the work inside as this step alone. The listener can still stop it."""
+    progress(step, done)
+    listener = _listener.get()
+    with reporting_to(lambda *_: listener(step, done) if listener else None):
+        yield

@@ -13,6 +13,7 @@ from fairness_core.cli.options import (
     Finite,
     StrictCommand,
     data_options,
+    fix_options,
     refuse_ignored,
     role_options,
     typed_options,
@@ -23,7 +24,6 @@ _OPTION_NAMES = {  # where they differ from the setting's
     "cutoff": "threshold",
     "lower_is_better": "lower-is-better or --higher-is-better",
 }
-CRITERIA = ("demographic-parity", "equal-opportunity", "equalized-odds")
 
 
 class _DashboardByDefault(click.Group):
@@ -91,11 +91,9 @@ def audit(context: click.Context, /, as_json: bool, **options: Any) -> None:
 @click.argument("file")
 @data_options
 @role_options
-@click.option("--criterion", type=click.Choice(CRITERIA), default=CRITERIA[0], show_default=True)
+@fix_options
 @click.option("--lambda", type=Finite(0, 1e6), multiple=True, help="A penalty to fit.")
 @click.option("--max-gap", "max_gaps", type=Finite(0, 1), multiple=True, help="A gap to allow.")
-@click.option("--gain", type=Finite(0), help="Gain on a repaid loan; thresholds maximize profit.")
-@click.option("--loss", type=Finite(0), help="Loss on a default.")
 @click.option("--json", "as_json", is_flag=True, help="Print only JSON, unrounded.")
 @click.pass_context
 def frontier(context: click.Context, /, as_json: bool, **options: Any) -> None:
@@ -118,9 +116,10 @@ def frontier(context: click.Context, /, as_json: bool, **options: Any) -> None:
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
     help="A saved review, in place of the roles.",
 )
-@click.option("--criterion", type=click.Choice(CRITERIA), default=CRITERIA[0], show_default=True)
-@click.option("--gain", type=Finite(0), help="Gain on a repaid loan.")
-@click.option("--loss", type=Finite(0), help="Loss on a default.")
+@fix_options
+@click.option("--lambda", "penalty", type=Finite(0, 1e6), help="A penalty to try, as a what-if.")
+@click.option("--apply-to", metavar="FILE", help="Decide this file's applicants, into a .csv.")
+@click.option("--only-model", is_flag=True, help="Write the model: a table (.csv) or trees (.txt).")
 @click.option(
     "-o",
     "--output",

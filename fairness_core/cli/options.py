@@ -106,9 +106,42 @@ role_options = _together(
     ),
     option("--min-group-size", type=int, default=30, show_default=True),
     option("--band", type=(Finite(), Finite()), metavar="LOW HIGH", help="[default: 0.8 1.25]"),
-    option("--test-size", type=Finite(), default=0.3, show_default=True, help="Share held out."),
+    option(
+        "--test-size",
+        type=Finite(),
+        help="Share held out. [default: 0.3; five folds below 10,000 rows]",
+    ),
     option("--ridge", type=Finite(), help="[default: 1]"),
     option("--seed", type=int, default=0, show_default=True),
+)
+
+_CRITERIA = ("demographic-parity", "equal-opportunity", "equalized-odds")
+_CUTOFF_RULES = ("same-approvals", "most-accurate", "most-profitable", "half")
+
+fix_options = _together(
+    option("--criterion", type=click.Choice(_CRITERIA), default=_CRITERIA[0], show_default=True),
+    option(
+        "--model",
+        type=click.Choice(["logistic", "scorecard", "boosted"]),
+        help="The stand-in, or the form of a score's correction. [default: logistic]",
+    ),
+    option("--more-is-better", multiple=True, metavar="COL", help="More of it never hurts."),
+    option("--less-is-better", multiple=True, metavar="COL", help="More of it never helps."),
+    option(
+        "--cutoff",
+        type=click.Choice(_CUTOFF_RULES),
+        help="How every option's cutoff is set. [default: same-approvals; with --gain, "
+        "most-profitable]",
+    ),
+    option("--gain", type=Finite(0), help="Gain on a repaid loan."),
+    option("--loss", type=Finite(0), help="Loss on a default."),
+    option(
+        "--accept-loss",
+        type=Finite(0, 1),
+        metavar="X",
+        help="Search for the smallest gap that gives up at most X of accuracy, or that share of "
+        "profit.",
+    ),
 )
 
 

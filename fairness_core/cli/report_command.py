@@ -13,46 +13,78 @@ from fairness_core.cli.settings import (
     open_scenario,
     open_source,
     reading_from,
+    require_fix_options,
 )
 from fairness_core.data.examples import open_builtin
-from fairness_core.evaluation.study import Study
+from fairness_core.files.reading import open_table
 from fairness_core.files.table import Table
 from fairness_core.present.display import printable
-from fairness_core.present.report.exports import EXPORTS, write_whole
+from fairness_core.present.formula import formula_file, how_to_use
+from fairness_core.present.report.exports import EXPORTS, new_decisions_csv, write_whole
 from fairness_core.present.review import carried_over, changed_figures
 from fairness_core.present.wording import joined
 from fairness_core.scenario import File, Reading, Review
 from fairness_core.topics.analysis import Analysis
 from fairness_core.topics.cutoff import lacks_cutoff, require_cutoff
+from fairness_core.topics.formula import write_out
+from fairness_core.topics.options import option_to_export
 
-_BESIDE_A_REVIEW = {"spark", "score_decimals", "file", "scenario", "output", *Reading.model_fields}
+_BESIDE_A_REVIEW = {
+    "spark",
+    "score_decimals",
+    "file",
+    "scenario",
+    "output",
+    "apply_to",
+    "only_model",
+    *Reading.model_fields,
+}
 
 
 def write_report(options: Options, given: set[str]) -> str:
     """`given` names the options that the user typed."""
     output: Path = options["output"]
-    if (export := EXPORTS.get(output.suffix.lower())) is None:
+    if (export := EXPORTS.get(output.suffix.lower())) is None and not options["only_model"]:
         raise InputError(f"The output's name must end in one of {listed(EXPORTS)}.")
-    file = options["file"] and Path(options["file"])
-    if file and _is_part_of(output, file):
+    if options["apply_to"] and (options["only_model"] or output.suffix.lower() != ".csv"):
+        raise InputError(
+            "--apply-to writes each applicant's decision, so the output is a .csv file."
+        )
+    file = options["file"]
+    if any(_is_part_of(output, Path(one)) for one in (file, options["apply_to"]) if one):
         raise InputError("The output would overwrite the data. Choose another name (-o).")
     if options["scenario"]:
         table, review = _saved(options, given)
     elif file:
         table, scenario = open_scenario(options)
         review = Review(scenario=scenario.merged({"source": {"digest": table.origin.digest()}}))
-        study = Study.of(table, review.scenario.study)
-        require_cutoff(study)
-        if "gain" in given:
-            study.dataset.require_repayment()
+        require_cutoff((analysis := Analysis(table, review.scenario)).study)
+        require_fix_options(analysis, options)
     else:
         raise InputError("Name the data file, or a saved review (--scenario).")
     analysis = Analysis(table, review.scenario)
-    write_whole(output, export(analysis, review))
+    notes: list[str] = []
+    if options["apply_to"]:
+        markers = table.origin.reading.model_dump(include={"missing", "not_missing"})
+        new = open_table(options["apply_to"], Reading(**markers))
+        content, notes = new_decisions_csv(analysis, review, new)
+    elif export is None or options["only_model"]:
+        content, notes = _model_file(analysis, review, output)
+    else:
+        content = export(analysis, review)
+    write_whole(output, content)
     ask = "Give the lender's cutoff with --threshold." if lacks_cutoff(analysis.study.roles) else ""
-    if note := joined(carried_over(review), changed_figures(review, analysis.study), ask):
+    if note := joined(carried_over(review), changed_figures(review, analysis.study), ask, *notes):
         click.echo(printable(f"Note: {note}"), err=True)
     return printable(f"Wrote {output}")
+
+
+def _model_file(analysis: Analysis, review: Review, output: Path) -> tuple[bytes, list[str]]:
+    formula = write_out(option_to_export(analysis, review)[1])
+    name, content = formula_file(formula)
+    if output.suffix.lower() != (suffix := Path(name).suffix):
+        raise InputError(f"This model is written to a {suffix} file, such as {name}.")
+    return content, [how_to_use(formula)]
 
 
 def _is_part_of(output: Path, data: Path) -> bool:
@@ -70,6 +102,7 @@ def _saved(options: Options, given: set[str]) -> tuple[Table, Review]:
     if lacks_cutoff(review.scenario.roles):
         allowed = allowed | {"threshold"}
         review = review.with_setting("scenario.roles.score.cutoff", options["threshold"])
+    given = {name.replace("penalty", "lambda") for name in given}
     refuse_ignored(given, given - allowed, "a saved review holds its own settings")
     saved = review.scenario.source
     if not isinstance(saved, File):

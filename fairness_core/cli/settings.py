@@ -28,11 +28,15 @@ from fairness_core.scenario import (
     Score,
     Screening,
     Split,
+    Target,
 )
+from fairness_core.topics.analysis import Analysis
+from fairness_core.topics.cutoff import require_cutoff
 
 Options = Mapping[str, Any]
 
 _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "blanks": " "}
+_OF_A_MODEL = {"lambda", "ridge", "model", "more_is_better", "less_is_better"}
 _NEEDS = {
     "approved": "decision",
     "denied": "decision",
@@ -58,25 +62,63 @@ def require_companions(options: Options) -> None:
 
 def open_scenario(options: Options) -> tuple[Table, Scenario]:
     require_companions(options)
-    if options["score"]:
-        typed = {name for name, value in options.items() if _given(value)}
-        refuse_ignored(typed, {"features", "lambda", "ridge"}, "a score needs no model")
+    typed = {name.replace("penalty", "lambda") for name, value in options.items() if _given(value)}
+    if options["score"] and "features" not in typed:
+        refuse_ignored(typed, _OF_A_MODEL, "without --features, a score gets no correction")
     reading = reading_from(options)
     source, table = open_source(options, reading)
     roles = _roles(table, options)
     table = counted_if_asked(source, table, roles, options)
     band = dict(zip(("low", "high"), options["band"] or (), strict=False))
-    stakes = {name: options[name] for name in ("gain", "loss") if _given(options.get(name))}
+    stakes = {name: options[name] for name in ("gain", "loss") if name in typed}
     threshold = None if roles.score else options["threshold"]
-    model = {name: options[name] for name in ("ridge", "criterion") if _given(options.get(name))}
-    return table, Scenario(
+    scenario = Scenario(
         source=File(name=table.origin.name, digest="", reading=reading),
         roles=roles,
         split=Split(test_size=options["test_size"], seed=options["seed"]),
-        model=Model(**model),
+        model=_model(table, options),
+        penalty=options.get("penalty") or 0,
         policy=Policy() if threshold is None else Policy(preset="custom", shared=threshold),
         screening=Screening(min_group_size=options["min_group_size"], **band),
         payoffs=Payoffs.usual(bool(roles.amount)).but(**stakes),
+        cutoff_rule=options.get("cutoff") or ("most-profitable" if stakes else "same-approvals"),
+        target=Target(for_profit=bool(stakes), accepted_loss=options.get("accept_loss")),
+    )
+    return table, scenario
+
+
+def require_fix_options(analysis: Analysis, options: Options) -> None:
+    """Refuse those that this data cannot honor, where a page would just not offer them."""
+    study, model = analysis.study, analysis.scenario.model
+    if _given(options["gain"]) or options["cutoff"] == "most-profitable":
+        study.dataset.require_repayment()
+    if options["cutoff"] == "half" and study.roles.score:
+        raise InputError("A score has a cutoff of its own, so leave out --cutoff half.")
+    if (
+        options["cutoff"] == "same-approvals"
+        or options["features"]
+        or _given(options["accept_loss"])
+    ):
+        require_cutoff(study)
+    if analysis.scenario.cutoff_rule != study.cutoff_rule:
+        study.dataset.require_both_outcomes()
+    if study.roles.score and options["features"]:
+        study.dataset.features(analysis.features)
+    directed = {*model.rising, *model.falling}
+    if unused := directed and directed - set(study.dataset.feature_names(analysis.features)):
+        raise InputError(
+            f"{quoted(min(unused))} is not a feature, so it takes no direction.", "features"
+        )
+
+
+def _model(table: Table, options: Options) -> Model:
+    fields = {"kind": "model", "ridge": "ridge", "criterion": "criterion"}
+    if options.get("model") == "boosted" and _given(options["ridge"]):
+        raise InputError("Leave out --ridge: boosted trees have none.")
+    return Model(
+        rising=[table.resolve(name) for name in options.get("more_is_better", ())],
+        falling=[table.resolve(name) for name in options.get("less_is_better", ())],
+        **{field: options[name] for field, name in fields.items() if _given(options.get(name))},
     )
 
 

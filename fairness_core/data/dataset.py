@@ -1,12 +1,17 @@
 """A table's applicants, split and features: what every model fitted on them has in common."""
 
+import zlib
+from functools import cached_property
+
+import numpy as np
+
 from fairness_core.base.arrays import Bools
 from fairness_core.base.caching import cached, cached_by_rows
 from fairness_core.base.errors import InputError, quoted
 from fairness_core.base.progress import progress
 from fairness_core.data.cohort import Cohort
 from fairness_core.data.feature_choice import ColumnCheck, check_features, load_features
-from fairness_core.data.samples import Fold, split_cohort
+from fairness_core.data.samples import Fold, Sample, split_sample
 from fairness_core.data.selection import build_cohort
 from fairness_core.files.table import Table
 from fairness_core.files.values import Feature
@@ -15,11 +20,19 @@ from fairness_core.scenario import Decider, Roles, Split, StudySettings
 
 
 class Dataset:
-    def __init__(self, table: Table, roles: Roles, split: Split, min_group_size: int) -> None:
+    def __init__(
+        self,
+        table: Table,
+        roles: Roles,
+        split: Split,
+        min_group_size: int,
+        within: Sample | None = None,
+    ) -> None:
         self.table, self.roles, self.split = table, roles, split
         self.min_group_size = min_group_size
         progress("Sorting the rows into groups", 0.1)
         self.cohort: Cohort = build_cohort(table, roles)
+        self._within = within
 
     @staticmethod
     def of(table: Table, settings: StudySettings) -> "Dataset":
@@ -29,15 +42,41 @@ class Dataset:
         return _dataset(table, roles, settings.split, settings.screening.min_group_size)
 
     @cached()
-    def fold(self) -> Fold:
-        fold = split_cohort(self.cohort, self.split)
-        if not len(fold.held_out.rows):
+    def whole(self) -> Sample:
+        return Sample.of(self.cohort) if self._within is None else self._within
+
+    @cached()
+    def folds(self) -> list[Fold]:
+        """As `split_sample` gives them."""
+        folds = split_sample(self.cohort, self.whole(), self.split)
+        if not folds or not all(len(fold.training.rows) for fold in folds):
             raise InputError(
                 f"{self.cohort.size:,} rows are too few to hold any out. "
                 "Set the held-out share to 0.",
                 "test_size",
             )
-        return fold
+        return folds
+
+    @property
+    def is_cross_fitted(self) -> bool:
+        return len(self.folds()) > 1
+
+    @property
+    def training(self) -> Sample:
+        """The rows behind the model and the thresholds that are shown."""
+        return self.folds()[0].training
+
+    @cached()
+    def checksum(self) -> int:
+        """Tells these folds from those of another seed or other data."""
+        rows = np.concatenate([fold.held_out.rows for fold in self.folds()])
+        return zlib.crc32(np.append(rows, self.cohort.outcome[rows]).astype("<i8").tobytes())
+
+    @cached()
+    def within_training(self) -> "Dataset":
+        """The training rows alone, split again, so that options can be chosen among."""
+        split = Split(seed=(self.split.seed + 1) % 2**32)
+        return Dataset(self.table, self.roles, split, self.min_group_size, self.training)
 
     @cached()
     def compared(self) -> Bools:
@@ -48,10 +87,12 @@ class Dataset:
     def trains_a_model(self) -> bool:
         return self.roles.decider is Decider.MODEL and not self.table.origin.no_rows
 
-    @property
+    @cached_property
     def has_both_outcomes(self) -> bool:
-        """Whether the training rows and the held-out rows each hold both."""
-        return all(one.sizes[:, [UNFAVORABLE, FAVORABLE]].any(axis=0).all() for one in self.fold())
+        """Whether there are both to learn from, and every fold has some outcome to go by."""
+        training, held_out = (one.sizes[:, [UNFAVORABLE, FAVORABLE]] for one in self.folds()[0])
+        each = (fold.training.sizes[:, [UNFAVORABLE, FAVORABLE]].any() for fold in self.folds())
+        return bool(training.any(axis=0).all() and held_out.any() and all(each))
 
     @cached()
     def column_checks(self) -> list[ColumnCheck]:
@@ -65,6 +106,11 @@ class Dataset:
 
     def has_features(self, chosen: tuple[str, ...] | None) -> bool:
         return not self.table.origin.no_rows and bool(self.feature_names(chosen))
+
+    def can_repair(self, chosen: tuple[str, ...] | None) -> bool:
+        """Whether lambda can correct the lender's score, which takes its cutoff and features."""
+        score = self.roles.score
+        return score is not None and score.cutoff is not None and self.has_features(chosen)
 
     @cached(size=2)
     def features(self, chosen: tuple[str, ...] | None) -> list[Feature]:
@@ -97,16 +143,17 @@ class Dataset:
             )
 
     def require_both_outcomes(self) -> None:
-        training, held_out = (sample.sizes.sum(axis=0) for sample in self.fold())
-        if not (training[FAVORABLE] and training[UNFAVORABLE]):
+        if not self.whole().sizes[:, [UNFAVORABLE, FAVORABLE]].any(axis=0).all():
             raise InputError(
                 "This needs favorable and unfavorable outcomes to learn from, and the rows in use "
                 "do not have both. Choose an outcome and check which values are favorable.",
                 "outcome",
             )
-        if not (held_out[FAVORABLE] or held_out[UNFAVORABLE]):
+        if not self.has_both_outcomes:
             raise InputError(
-                "No held-out row has an outcome. Set the held-out share to 0.", "test_size"
+                "Too few rows have each outcome for some to be held out. Set the held-out share to "
+                "0.",
+                "test_size",
             )
 
 

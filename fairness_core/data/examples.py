@@ -83,7 +83,13 @@ def starting_scenario(source: Simulation | Example) -> Scenario:
     if source.name == "textbook":
         outcome = Outcome(column="y", favorable=("1",))
         roles = Roles(protected=Attribute(columns=("group",)), outcome=outcome)
-        return Scenario(source=source, roles=roles, split=Split(test_size=0), model=Model(ridge=0))
+        return Scenario(
+            source=source,
+            roles=roles,
+            split=Split(test_size=0),
+            model=Model(ridge=0),
+            cutoff_rule="half",
+        )
     roles = guess_roles(open_builtin(source))
     if source.name == "fannie-mae-2008":
         roles = roles.but(weight="mortgages", protected=roles.protected.but(reference="Asian"))

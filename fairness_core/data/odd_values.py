@@ -34,7 +34,14 @@ class OddValues:
     high: float
     codes: Floats  # the most common first
 
-    LEVELS = 3 + 2 * _FEW_CODES
+    @property
+    def count(self) -> int:
+        return 3 + min(len(self.codes), 2 * _FEW_CODES)
+
+    def names(self) -> list[str]:
+        """Of the `levels`."""
+        names = ["any other value", f"under {self.low:.12g}", f"over {self.high:.12g}"]
+        return [*names, *(f"code {code:.12g}" for code in self.codes)][: self.count]
 
     def ordinary(self, values: Floats) -> Bools:
         return (values >= self.low) & (values <= self.high)
@@ -48,7 +55,7 @@ class OddValues:
         levels = -np.isnan(values).astype(np.int8)
         odd = np.flatnonzero((values < self.low) | (values > self.high))
         levels[odd] = 1 + (values[odd] > self.high)
-        for level, code in zip(range(3, self.LEVELS), self.codes, strict=False):
+        for level, code in zip(range(3, self.count), self.codes, strict=False):
             levels[odd[values[odd] == code]] = level
         return levels
 

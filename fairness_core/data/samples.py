@@ -1,4 +1,4 @@
-"""Rows of a cohort in order of group and outcome, and the seeded split into a fold."""
+"""Rows of a cohort in order of group and outcome, and the seeded split into folds."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from fairness_core.base.arrays import Floats, Ints
 from fairness_core.data.cohort import Cohort
@@ -14,6 +15,9 @@ from fairness_core.files.values import Categories, Feature
 from fairness_core.measure.confusion import OUTCOMES
 from fairness_core.measure.counts import Counts
 from fairness_core.scenario import Split
+from fairness_core.scenario.study import CROSS_FITTED_BELOW, FOLDS, USUAL_TEST_SIZE
+
+_SHUFFLED_ROWS = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,6 +69,12 @@ class Sample:
             scores, self.cells, weight=self.weight, lent=self.lent, lower_is_better=lower_is_better
         )
 
+    def part(self, cohort: Cohort, weight: Ints) -> "Sample":
+        """With this many applicants from each row."""
+        kept = np.flatnonzero(weight)
+        bounds, own = np.searchsorted(kept, self.bounds), weight[kept]
+        return Sample._from(cohort, self.rows[kept], bounds, None if self.weight is None else own)
+
     def merged(self, features: Sequence[Feature]) -> "Sample":
         """If every feature is a category, merge equal rows into weighted ones, to fit faster."""
         categories = [feature for feature in features if isinstance(feature, Categories)]
@@ -99,26 +109,44 @@ class Fold(NamedTuple):
         return Fold(training, training if self.held_out is self.training else change(self.held_out))
 
 
-def split_cohort(cohort: Cohort, split: Split) -> Fold:
-    """Training and held-out applicants, stratified by cell. A weighted row may feed both."""
-    whole = Sample.of(cohort)
+def split_sample(cohort: Cohort, whole: Sample, split: Split) -> list[Fold]:
+    """First the fold whose model is shown and handed over, then any cross-fitted ones.
+
+    Those judge it, when it is trained on every row. A weighted row may feed several folds.
+    """
     if split.test_size == 0:
-        return Fold(whole, whole)
-    rng = np.random.default_rng(split.seed)
-    held_out: Ints = np.zeros(len(whole.rows), np.int8 if whole.weight is None else np.int64)
-    for cell, size in zip(whole.cells, whole.sizes.ravel().astype(int), strict=True):
-        wanted = min(round(split.test_size * size), size - 1)  # a lone applicant trains
-        if wanted <= 0:
-            continue
-        if whole.weight is None:
-            held_out[cell][rng.choice(size, wanted, replace=False, shuffle=False)] = 1
-        else:
-            held_out[cell] = rng.multivariate_hypergeometric(whole.weight[cell], wanted)
+        return [Fold(whole, whole)]
+    if is_cross_fitted := split.test_size is None and whole.sizes.sum() < CROSS_FITTED_BELOW:
+        shares = [1 / FOLDS] * FOLDS
+    else:
+        shares = [share := split.test_size or USUAL_TEST_SIZE, 1 - share]
+    if whole.weight is None:
+        in_file = whole.rows if isinstance(cohort.rows, slice) else cohort.rows[whole.rows]
+        lots = _lots(int(in_file.max()) + 1, split.seed)[in_file]
+        parts = np.searchsorted(np.cumsum(shares, dtype=lots.dtype)[:-1], lots, "right")
+        drawn = (parts == np.arange(len(shares))[:, None]).view(np.int8)
+    else:
+        drawn, in_order = np.empty((len(shares), len(whole.rows)), int), np.argsort(whole.rows)
+        rng = np.random.default_rng(split.seed)
+        drawn[:, in_order] = rng.multinomial(whole.weight[in_order], shares).T
+    every = 1 if whole.weight is None else whole.weight
+    folds = [
+        Fold(whole.part(cohort, every - held_out), whole.part(cohort, held_out))
+        for held_out in (drawn if is_cross_fitted else drawn[:1])
+        if held_out.any()
+    ]
+    return [Fold(whole, whole), *folds] if is_cross_fitted and folds else folds
 
-    def part(weight: Ints) -> Sample:
-        kept = np.flatnonzero(weight)
-        bounds = np.searchsorted(kept, whole.bounds)
-        weights = None if whole.weight is None else weight[kept]
-        return Sample._from(cohort, whole.rows[kept], bounds, weights)
 
-    return Fold(part((1 if whole.weight is None else whole.weight) - held_out), part(held_out))
+def _lots(rows: int, seed: int) -> NDArray[np.float32]:
+    """A lot from 0 to 1 for each row of the file, evenly spread within each short run of rows.
+
+    It depends on the row's place alone, so no attribute, outcome or filter moves a row's fold.
+    """
+    order, start = np.random.default_rng(seed).spawn(2)
+    runs = -(-rows // _SHUFFLED_ROWS)
+    places = np.tile(np.arange(_SHUFFLED_ROWS, dtype=np.float32), (runs, 1))
+    order.permuted(places, axis=1, out=places)
+    places += start.uniform(0.001, 0.999, (runs, 1)).astype(np.float32)
+    places /= _SHUFFLED_ROWS
+    return places.ravel()

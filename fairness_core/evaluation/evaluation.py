@@ -1,89 +1,125 @@
 """An option applied to a study: its scores, its thresholds and who it approves."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from operator import attrgetter
 
 import numpy as np
 
 from fairness_core.base.caching import cached
-from fairness_core.base.progress import progress
-from fairness_core.evaluation.fitting import scorer_for
+from fairness_core.base.progress import as_one_step, progress
+from fairness_core.evaluation.cutoffs import aims, goal_of, threshold_by_rule
+from fairness_core.evaluation.fitting import recorded_scorer, trained_scorer
 from fairness_core.evaluation.study import Study
-from fairness_core.measure.confusion import ACCURACY, Confusion
-from fairness_core.measure.counts import Counts, Rule, fixed_rule, steps_fields
+from fairness_core.measure.confusion import Confusion
+from fairness_core.measure.counts import Counts, Rule, Steps, fixed_rule, steps_fields
 from fairness_core.mitigate.rules import RuleSearch
-from fairness_core.models.scorers import Scorer
-from fairness_core.scenario import Criterion, GroupRule, Option, Policy
+from fairness_core.models.scorers import Scorer, TrainedScorer
+from fairness_core.scenario import Criterion, Decider, GroupRule, Model, Option, Policy
 
 PRESET_GAP = 0.01  # exact parity often leaves only approve-all
 
 
 @dataclass(frozen=True)
 class Evaluation:
-    """A plain value, cheap to make. Fits are kept with the study's dataset."""
+    """A plain value, cheap to make. Fits are kept with the study's dataset.
+
+    Its scorer and its rule are one fold's: by default, those that are shown and handed over.
+    Its results come from the folds that judge it.
+    """
 
     study: Study
     option: Option
+    fold: int = 0
 
     def but(self, **changes: object) -> "Evaluation":
-        return Evaluation(self.study, self.option.but(**changes))
+        return replace(self, option=self.option.but(**changes))
 
     def at_rest(self) -> "Evaluation":
         """The same model with no penalty, at the starting threshold."""
         return self.but(penalty=0, policy=Policy())
 
-    @property
-    def scorer(self) -> Scorer:
-        return scorer_for(self.study.dataset, self.option)
+    def every_fold(self) -> "list[Evaluation]":
+        return [replace(self, fold=at) for at in range(len(self.study.dataset.folds()))]
+
+    def judging_folds(self) -> "list[Evaluation]":
+        is_pooled = self.study.dataset.is_cross_fitted and not (self.fold or self.study.on_training)
+        return self.every_fold()[1:] if is_pooled else [self]
 
     @property
     def criterion(self) -> Criterion:
         return self.option.model.criterion
 
     @property
+    def takes_penalty(self) -> bool:
+        dataset = self.study.dataset
+        return dataset.roles.decider is Decider.MODEL or dataset.can_repair(self.option.features)
+
+    @property
     def penalty(self) -> float:
         """The lambda in force, which is 0 where there is nothing to penalize."""
-        return self.option.penalty if self.option.penalty and self.scorer.takes_penalty else 0.0
+        return self.option.penalty if self.option.penalty and self.takes_penalty else 0.0
+
+    @property
+    def model(self) -> TrainedScorer:
+        """What lambda trains: a stand-in, or a correction to the lender's score."""
+        is_aimed = self.option.model.kind == "boosted" or self.study.roles.score
+        by_fold = aims(self.study, self.criterion) if is_aimed else ()
+        return trained_scorer(self.study.dataset, self.option, by_fold, self.fold)
+
+    @property
+    def scorer(self) -> Scorer:
+        if self.study.roles.score and not self.penalty:
+            return recorded_scorer(self.study.dataset, self.fold)
+        return self.model
+
+    def penalties(self) -> list[float]:
+        """The lambdas that the slider stops at."""
+        return _penalties(self.study, self.at_rest().option) if self.takes_penalty else [0.0]
 
     def counts(self, training: bool = False) -> Counts:
         """The scores of the judged rows, or of the `training` ones."""
-        scorer = self.scorer
-        sample = scorer.fold.training if training else self.study.judged(scorer.fold)
-        return scorer.counts(self.penalty, sample)
+        if training or self.study.on_training:
+            return (scorer := self.scorer).counts(self.penalty, scorer.fold.training)
+        if self.study.dataset.is_cross_fitted and not self.fold:
+            return _pooled_counts(self.study, self.option.but(policy=Policy()))
+        return (scorer := self.scorer).counts(self.penalty, scorer.fold.held_out)
 
     def shared_threshold(self) -> float:
         """For every group that has no threshold of its own."""
         policy = self.option.policy
-        if policy.preset != "half" and policy.shared is not None:
-            return policy.shared
-        if policy.preset == "half" or self.study.starts_at_half:
+        if policy.preset == "half":
             return 0.5
-        if (score := self.study.roles.score) and score.cutoff is not None:
-            return score.cutoff
-        return self.scorer.base_rate_threshold(self.penalty)
+        if policy.shared is not None:
+            return policy.shared
+        option = self.option
+        return _ruled_threshold(self.study, option.model, option.features, self.penalty, self.fold)
 
     def search(self) -> RuleSearch:
-        return RuleSearch(self.counts(training=True), self.study.compared, self.shared_threshold())
+        counts, keeps_share = self.counts(training=True), self.study.cutoff_rule == "same-approvals"
+        return RuleSearch(counts, self.study.compared, self.shared_threshold(), keeps_share)
 
     def rule(self) -> Rule:
         """The option's policy as thresholds, group by group."""
-        policy, cohort = self.option.policy, self.study.cohort
+        policy, study = self.option.policy, self.study
         if policy.preset in ("accurate", "equal-rates", "equal-opportunity"):
-            return _preset_rule(self.study, self.option)
-        nobody = -np.inf if cohort.lower_is_better else np.inf
-        own = {
-            rule.group: tuple(
+            return _preset_rule(study, self.option, self.fold)
+        nobody = -np.inf if study.cohort.lower_is_better else np.inf
+        has_own = self.fold and policy.folds == study.dataset.checksum()
+
+        def steps(rule: GroupRule) -> Steps:
+            own = rule.by_fold[self.fold - 1 :] if has_own else ()
+            return tuple(
                 (nobody if step.threshold is None else step.threshold, step.probability)
-                for step in rule.steps
+                for step in (own[0] if own else rule.steps)
             )
-            for rule in policy.rules
-        }
+
+        own = {rule.group: steps(rule) for rule in policy.rules}
         shared = ((self.shared_threshold(), 1.0),)
         return tuple(
             own.get(group, shared) if is_large else shared
-            for group, is_large in zip(cohort.groups, self.study.compared, strict=True)
+            for group, is_large in zip(study.cohort.groups, study.compared, strict=True)
         )
 
     def groups_without_a_rule(self) -> list[str]:
@@ -91,50 +127,78 @@ class Evaluation:
         named = {rule.group for rule in self.option.policy.rules}
         return [group for group in self.study.cohort.groups if named and group not in named]
 
-    def with_rule(self, rule: Rule) -> Option:
-        """This option with other thresholds, as settings that can be saved."""
-        rules = [
-            GroupRule(group=group, steps=steps_fields(steps))
-            for group, steps in zip(self.study.cohort.groups, rule, strict=True)
+    def with_rules(self, rules: Sequence[Rule]) -> Option:
+        """This option with other thresholds for `every_fold`, as settings that can be saved."""
+        by_group = [
+            GroupRule(
+                group=group, steps=steps_fields(shown), by_fold=list(map(steps_fields, others))
+            )
+            for group, shown, *others in zip(self.study.cohort.groups, *rules, strict=True)
         ]
-        own = self.option.policy
+        own, folds = self.option.policy, self.study.dataset.checksum() if rules[1:] else None
         shared = 0.5 if own.preset == "half" else own.shared
-        policy = Policy(preset="custom", rules=rules, shared=shared)
-        return self.option.but(policy=policy)
+        return self.option.but(
+            policy=Policy(preset="custom", rules=by_group, shared=shared, folds=folds)
+        )
 
     def result(self) -> Confusion:
-        return self.counts().decide(self.rule())
+        return Confusion.summed([one.counts().decide(one.rule()) for one in self.judging_folds()])
 
 
 def judge_all(study: Study, options: Sequence[Option]) -> Confusion:
     """Each option's result, along the first axis."""
-    batches = _batches(study, options)
-    return Confusion.joined([one.counts().under(rules) for one, rules in batches])
+    return Confusion.joined([judged(batch) for batch in batches(study, options)])
 
 
-def train_and_judge_all(study: Study, options: Sequence[Option]) -> tuple[Confusion, Confusion]:
-    """The same on the training rows and on the judged ones, while each model is in memory."""
-    both = [
-        (one.counts(training=True).under(rules), one.counts().under(rules))
-        for one, rules in _batches(study, options)
-    ]
-    trained, judged = map(Confusion.joined, zip(*both, strict=True))
-    return trained, judged
-
-
-def _batches(study: Study, options: Sequence[Option]) -> Iterator[tuple[Evaluation, list[Rule]]]:
+def batches(study: Study, options: Sequence[Option]) -> Iterator[list[Evaluation]]:
     """Neighbors that differ only in thresholds share their scores, so they are counted at once."""
     done = 0
     for _, same_scores in groupby(options, attrgetter("model", "features", "penalty")):
         progress("Scoring each option", done / len(options))
-        evaluations = [Evaluation(study, option) for option in same_scores]
-        done += len(evaluations)
-        yield evaluations[0], [one.rule() for one in evaluations]
+        batch = [Evaluation(study, option) for option in same_scores]
+        done += len(batch)
+        yield batch
 
 
-@cached(size=512)
-def _preset_rule(study: Study, option: Option) -> Rule:
-    search, policy = Evaluation(study, option).search(), option.policy
+def trained(batch: list[Evaluation]) -> Confusion:
+    """A batch's results on the training rows."""
+    return batch[0].counts(training=True).under([one.rule() for one in batch])
+
+
+def judged(batch: list[Evaluation]) -> Confusion:
+    by_fold = zip(*(one.judging_folds() for one in batch), strict=True)
+    return Confusion.summed([own[0].counts().under([one.rule() for one in own]) for own in by_fold])
+
+
+@cached(size=16)
+def _penalties(study: Study, option: Option) -> list[float]:
+    """A constant model ranks nobody, so it cannot keep to a share. A fixed 0.5 can show one."""
+    shown, *others = folds = Evaluation(study, option).every_fold()
+    stops = shown.model.penalties()
+    for done, one in enumerate(others):
+        with as_one_step("Fitting each fold's models", done / len(others)):
+            one.model.penalties()
+    if study.cutoff_rule == "half":
+        return stops
+    return [at for at in stops if not at or not any(one.model.facts(at).flat for one in folds)]
+
+
+@cached(size=64)
+def _pooled_counts(study: Study, option: Option) -> Counts:
+    return Counts.pooled([one.counts() for one in Evaluation(study, option).judging_folds()])
+
+
+@cached(size=2048)
+def _ruled_threshold(
+    study: Study, model: Model, features: tuple[str, ...] | None, penalty: float, fold: int
+) -> float:
+    one = Evaluation(study, Option(model=model, features=features, penalty=penalty), fold)
+    return threshold_by_rule(study, one.counts(training=True), fold, one.criterion)
+
+
+@cached(size=1024)
+def _preset_rule(study: Study, option: Option, fold: int) -> Rule:
+    search, policy = Evaluation(study, option, fold).search(), option.policy
     start = search.counts.at(search.shared)
     if policy.preset == "equal-rates":
         return search.equal_rates(
@@ -143,5 +207,5 @@ def _preset_rule(study: Study, option: Option) -> Rule:
     if not start.known.any():  # nothing to be accurate about
         return fixed_rule([search.shared] * len(search.compared))
     if policy.preset == "accurate":
-        return search.best("demographic-parity", [1.0], ACCURACY)[0]
-    return search.best("equal-opportunity", [PRESET_GAP], ACCURACY)[0]
+        return search.best("demographic-parity", [1.0], *goal_of(study))[0]
+    return search.best("equal-opportunity", [PRESET_GAP], *goal_of(study))[0]

@@ -1,41 +1,113 @@
-"""The scorer for an option: fitted once, and kept with its dataset."""
+"""The scorers for an option, one for each fold: fitted on first use, and kept with the dataset."""
+
+from dataclasses import dataclass
 
 from fairness_core.base.caching import cached, cached_by_rows
-from fairness_core.base.errors import InputError
+from fairness_core.base.errors import InputError, quoted
 from fairness_core.data.dataset import Dataset
+from fairness_core.files.values import Feature, Numbers
+from fairness_core.mitigate.dropping import strongest_proxies
 from fairness_core.mitigate.reweighing import cell_weights
-from fairness_core.models.scorers import MODELS, RecordedScorer, Scorer
-from fairness_core.scenario import Decider, Model, Option
+from fairness_core.models.boosting import BoostedScorer
+from fairness_core.models.linear import LogisticScorer, ScorecardScorer
+from fairness_core.models.repair import Repair
+from fairness_core.models.scorers import RecordedScorer, Scorer, TrainedScorer
+from fairness_core.models.task import Aim, Task
+from fairness_core.scenario import Model, ModelKind, Option
+from fairness_core.scenario.study import FOLDS
 
+MODELS: dict[ModelKind, type[TrainedScorer]] = {
+    "logistic": LogisticScorer,
+    "scorecard": ScorecardScorer,
+    "boosted": BoostedScorer,
+}
 _ROWS_KEPT = 4_000_000
 
 
-def scorer_for(dataset: Dataset, option: Option) -> Scorer:
-    if dataset.roles.decider is not Decider.MODEL:
-        return _recorded(dataset)
-    model = MODELS[option.model.kind].settings_in_use(option.model)
-    fit = _with_a_fix if model.reweigh or model.dropped else _with_no_fix
-    return fit(dataset, model, option.features)
+@cached(size=1 + FOLDS)
+def recorded_scorer(dataset: Dataset, fold: int) -> Scorer:
+    return RecordedScorer(dataset.cohort, dataset.folds()[fold])
 
 
-@cached()
-def _recorded(dataset: Dataset) -> Scorer:
-    return RecordedScorer(dataset)
+def trained_scorer(
+    dataset: Dataset, option: Option, aims: tuple[Aim, ...], fold: int
+) -> TrainedScorer:
+    """`aims` has one for each fold, or none if this model is the same wherever it is cut."""
+    model = option.model
+    if dataset.roles.score:  # a correction learns from no outcome, so it has none to reweigh
+        model = model.but(reweigh=False)
+    has_fix = model.reweigh or model.dropped or model.proxies_dropped
+    fits = (_with_a_fix if has_fix else _with_no_fix)(dataset, model, option.features, aims)
+    return fits.scorer(fold)
 
 
-def _fit(dataset: Dataset, model: Model, chosen: tuple[str, ...] | None) -> Scorer:
-    features = [one for one in dataset.features(chosen) if one.name not in model.dropped]
-    if not features:
-        raise InputError("Every feature has been dropped. Put at least one back.", "features")
-    dataset.require_both_outcomes()
-    reweighing = cell_weights(dataset.fold().training.sizes) if model.reweigh else None
-    return MODELS[model.kind](dataset, features, model, reweighing)
+@cached(size=2 * (1 + FOLDS))
+def ranked_proxies(dataset: Dataset, chosen: tuple[str, ...] | None, fold: int) -> list[str]:
+    train = dataset.folds()[fold].training
+    return strongest_proxies(dataset.features(chosen), train, dataset.compared())
 
 
-def _rows(scorer: Scorer) -> int:
-    return len(scorer.cohort.group)
+def features_dropped(dataset: Dataset, option: Option, fold: int = 0) -> list[str]:
+    count = option.model.proxies_dropped
+    proxies = ranked_proxies(dataset, option.features, fold)[:count] if count else []
+    return list(dict.fromkeys([*option.model.dropped, *proxies]))
+
+
+@dataclass(eq=False)
+class _Fits:
+    dataset: Dataset
+    model: Model
+    chosen: tuple[str, ...] | None
+    aims: tuple[Aim, ...]
+
+    @property
+    def size(self) -> int:
+        """In rows of ten features."""
+        features = len(self.dataset.feature_names(self.chosen))
+        return len(self.dataset.cohort.group) * len(self.dataset.folds()) * max(features // 10, 1)
+
+    @cached(size=1 + FOLDS)
+    def scorer(self, at: int) -> TrainedScorer:
+        dataset, cohort, model = self.dataset, self.dataset.cohort, self.model
+        fold, aim, repair = dataset.folds()[at], self.aims[at] if self.aims else Aim(), None
+        features = self._features(at)
+        if cohort.score is not None and aim.cutoff is not None:
+            scores, weight = cohort.score.take(fold.training.rows), fold.training.weight
+            repair = Repair.learn(scores, weight, aim.cutoff, cohort.lower_is_better)
+        else:
+            dataset.require_both_outcomes()
+        reweighing = cell_weights(fold.training.sizes) if model.reweigh else None
+        schedule = (lambda: self.scorer(0).schedule()) if at else None
+        task = Task(
+            cohort, fold, features, model, dataset.compared(), aim, reweighing, repair, schedule
+        )
+        return MODELS[model.kind](task)
+
+    def _features(self, fold: int) -> list[Feature]:
+        option = Option(model=self.model, features=self.chosen)
+        dropped = features_dropped(self.dataset, option, fold)
+        features = [one for one in self.dataset.features(self.chosen) if one.name not in dropped]
+        if not features:
+            raise InputError("Every feature has been dropped. Put at least one back.", "features")
+        for one in features:
+            if one.name in self.model.rising + self.model.falling and not isinstance(one, Numbers):
+                raise InputError(
+                    f"{quoted(one.name)} holds categories, which have no order to rise or fall in.",
+                    "features",
+                )
+        return features
+
+
+def _new_fits(
+    dataset: Dataset, model: Model, chosen: tuple[str, ...] | None, aims: tuple[Aim, ...]
+) -> _Fits:
+    return _Fits(dataset, model, chosen, aims)
 
 
 # Two caches, so that trying a run of fixes never pushes out the model that they are compared with.
-_with_no_fix = cached_by_rows(_rows, budget=_ROWS_KEPT, fewest=2, most=24)(_fit)
-_with_a_fix = cached_by_rows(_rows, budget=_ROWS_KEPT, fewest=1, most=24)(_fit)
+_with_no_fix = cached_by_rows(lambda fits: fits.size, budget=_ROWS_KEPT, fewest=2, most=24)(
+    _new_fits
+)
+_with_a_fix = cached_by_rows(lambda fits: fits.size, budget=_ROWS_KEPT, fewest=1, most=24)(
+    _new_fits
+)

@@ -1,11 +1,15 @@
 """A study: a dataset, its reference group, and the rows that options are judged on."""
 
+from functools import cached_property
+
 from fairness_core.base.arrays import Bools
 from fairness_core.base.caching import cached_by_rows
 from fairness_core.data.dataset import Dataset
-from fairness_core.data.samples import Fold, Sample
+from fairness_core.data.samples import Sample
 from fairness_core.files.table import Table
-from fairness_core.scenario import Decider, Example, Simulation, StudySettings
+from fairness_core.measure.confusion import FAVORABLE, UNFAVORABLE
+from fairness_core.scenario import CutoffRule, Decider, Example, Payoffs, Simulation, StudySettings
+from fairness_core.scenario.study import USUAL_TEST_SIZE
 
 
 class Study:
@@ -20,27 +24,61 @@ class Study:
     def of(table: Table, settings: StudySettings, on_training: bool = False) -> "Study":
         """Features belong to an option, so studies that differ only in them are one."""
         settings = settings.with_setting("roles.features", None)
+        if settings.cutoff_rule != "most-profitable":  # then they bear on no threshold
+            settings = settings.but(payoffs=Payoffs())
         return _study(Dataset.of(table, settings), settings, on_training)
 
+    def with_setting(self, path: str, value: object) -> "Study":
+        return Study.of(self.table, self.settings.with_setting(path, value), self.on_training)
+
     def with_roles(self, **changes: object) -> "Study":
-        settings = self.settings.but(roles=self.roles.but(**changes))
-        return Study.of(self.table, settings, self.on_training)
+        return self.with_setting("roles", self.roles.but(**changes))
 
     @property
     def compared(self) -> Bools:
         return self.dataset.compared()
 
-    def judged(self, fold: Fold | None = None) -> Sample:
-        """The rows that results describe: the dataset's, or those of a scorer's own `fold`."""
-        training, held_out = fold or self.dataset.fold()
+    def judged(self) -> Sample:
+        """The rows that results describe."""
+        training, held_out = self.dataset.folds()[0]
         return training if self.on_training else held_out
 
+    def holding_out(self) -> "Study":
+        """This study, with one set of held-out rows in place of any cross-fitting."""
+        if not self.dataset.is_cross_fitted:
+            return self
+        return self.with_setting("split.test_size", USUAL_TEST_SIZE)
+
     @property
-    def starts_at_half(self) -> bool:
-        """Whether the shared threshold starts at 0.5, and not at the share of favorable rows."""
+    def cutoff_rule(self) -> CutoffRule:
+        """The one chosen, if this data supports it."""
+        chosen = self.settings.cutoff_rule
+        return chosen if chosen in self.cutoff_rules else "same-approvals"
+
+    @property
+    def retunes_the_lender(self) -> bool:
+        """Whether fixes are measured against the lender's score at a cutoff that is not its own."""
+        return self.roles.decider is Decider.SCORE and self.cutoff_rule != "same-approvals"
+
+    @cached_property
+    def cutoff_rules(self) -> list[CutoffRule]:
+        has_outcomes = bool(self.dataset.training.sizes[:, [UNFAVORABLE, FAVORABLE]].any())
+        supported: dict[CutoffRule, bool] = {
+            "same-approvals": True,
+            "most-accurate": has_outcomes,
+            "most-profitable": has_outcomes and self.roles.has_repayment,
+            "half": self.roles.decider is Decider.MODEL,
+        }
+        return [rule for rule, applies in supported.items() if applies]
+
+    @property
+    def is_made_up(self) -> bool:
+        """With no lender to copy, the baseline's share is what a plain model approves at 0.5."""
         source = self.settings.source
-        is_made_up = isinstance(source, Simulation) or source == Example(name="textbook")
-        return is_made_up and self.roles.decider is Decider.MODEL
+        is_simulated = isinstance(source, Simulation) or source == Example(name="textbook")
+        return (
+            is_simulated and self.table.origin.is_built_in and self.roles.decider is Decider.MODEL
+        )
 
 
 @cached_by_rows(lambda study: len(study.cohort.group), budget=4_000_000, fewest=2, most=16)

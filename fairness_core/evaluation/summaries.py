@@ -1,55 +1,84 @@
 """The headline numbers of several results, a row each."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 
 from fairness_core.base.arrays import Floats
+from fairness_core.evaluation.applicants import paired
 from fairness_core.evaluation.evaluation import Evaluation
 from fairness_core.measure.confusion import NEGATIVES, POSITIVES, Confusion
 from fairness_core.measure.intervals import gap_by_chance
-from fairness_core.scenario import Payoffs
+from fairness_core.scenario import Option, Payoffs
 
+SAME_SHARE = 0.02  # approval rates this close are like for like
 _ROUNDING = 1e-9
 
 
 def summary(evaluation: Evaluation, results: Confusion, payoffs: Payoffs) -> pd.DataFrame:
-    """Accuracy, the gap that `evaluation` aims at, the approval rate and profit."""
-    has_repayment = evaluation.study.roles.has_repayment
+    """Accuracy, the gap that `evaluation` aims at, the approval rate and profit.
+
+    DI and SPD are those of the group that is `furthest` from the reference.
+    """
+    results, study = Confusion.joined([results]), evaluation.study
+    reference, titles = study.cohort.reference, study.cohort.titles
+    worst = [
+        results[at].most_affected(reference, study.compared) for at in range(len(results.approved))
+    ]
+
+    def of_worst(values: Floats) -> list[float]:
+        return [np.nan if at is None else row[at] for row, at in zip(values, worst, strict=True)]
+
     numbers = {
         "accuracy": results.accuracy,
-        "gap": results.gap(evaluation.criterion, evaluation.study.compared),
+        "gap": results.gap(evaluation.criterion, study.compared),
+        "di": of_worst(results.disparate_impact(reference)),
+        "spd": of_worst(results.parity_difference(reference)),
+        "furthest": ["" if group is None else titles[group] for group in worst],
         "approval_rate": results.overall_rate,
-        "profit": results.profit(payoffs) * (1 if has_repayment else np.nan),
+        "profit": results.profit(payoffs) * (1 if study.roles.has_repayment else np.nan),
         "trivial": results.trivial,
     }
-    return pd.DataFrame({name: np.atleast_1d(values) for name, values in numbers.items()})
+    return pd.DataFrame(numbers)
 
 
 def summary_against_first(
     evaluation: Evaluation, results: Confusion, payoffs: Payoffs
 ) -> pd.DataFrame:
     """`summary`, with every gap and each group's change in approvals from the first result."""
-    compared, cohort = evaluation.study.compared, evaluation.study.cohort
+    study, compared = evaluation.study, evaluation.study.compared
     frame, change = summary(evaluation, results, payoffs), results.approvals - results.approvals[0]
-    worst = [results[at].most_affected(cohort.reference, compared) for at in range(len(frame))]
-
-    def of_worst(values: Floats) -> list[float]:
-        return [
-            np.nan if group is None else row[group]
-            for row, group in zip(values, worst, strict=True)
-        ]
-
-    narrowed, titles = frame["gap"] < frame["gap"][0] - _ROUNDING, cohort.titles
+    narrowed = frame["gap"] < frame["gap"][0] - _ROUNDING
+    lends_otherwise = np.abs(results.overall_rate - results.overall_rate[0]) > SAME_SHARE
     return frame.assign(
-        furthest=["" if group is None else titles[group] for group in worst],
-        di=of_worst(results.disparate_impact(cohort.reference)),
-        spd=of_worst(results.parity_difference(cohort.reference)),
         approval_gap=results.gap("demographic-parity", compared),
         tpr_gap=results.spread(POSITIVES, compared),
         fpr_gap=results.spread(NEGATIVES, compared),
         levels_down=narrowed & (change[:, compared] <= 0).all(axis=1),
+        other_share=lends_otherwise & (study.cutoff_rule == "same-approvals"),
         **{f"change {at}": column for at, column in enumerate(change.T)},
     )
+
+
+def changes_from(before: Evaluation, options: Sequence[Option], payoffs: Payoffs) -> pd.DataFrame:
+    """Each option's change in accuracy, profit and the gap, with paired intervals."""
+    study, rows = before.study, []
+    for option in options:
+        pair = paired(before, Evaluation(study, option))
+        changes = {
+            "accuracy": pair.in_accuracy(),
+            "profit": pair.in_profit(payoffs) if study.roles.has_repayment else [np.nan] * 3,
+            "gap": pair.in_measure(lambda one: one.gap(before.criterion, study.compared)),
+        }
+        rows.append(
+            {
+                f"{name}_change{end}": value
+                for name, change in changes.items()
+                for end, value in zip(("", "_low", "_high"), change, strict=True)
+            }
+        )
+    return pd.DataFrame(rows)
 
 
 def chance_gap(evaluation: Evaluation) -> float:

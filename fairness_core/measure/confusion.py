@@ -47,6 +47,16 @@ class Confusion:
         approved = np.concatenate([one.approved.reshape(by_rule) for one in results])
         return cls(approved, results[0].total, np.concatenate(amounts) if amounts else None)
 
+    @classmethod
+    def summed(cls, parts: "Sequence[Confusion]") -> "Confusion":
+        """Results of the same rules on different applicants."""
+        amounts = [one.lent for one in parts if one.lent is not None]
+        return cls(
+            np.sum([one.approved for one in parts], axis=0),
+            np.sum([one.total for one in parts], axis=0),
+            np.sum(amounts, axis=0) if amounts else None,
+        )
+
     def __getitem__(self, rule: int) -> "Confusion":
         return Confusion(
             self.approved[rule], self.total, None if self.lent is None else self.lent[rule]

@@ -14,7 +14,8 @@ from numpy.typing import ArrayLike
 from fairness_core.base.arrays import Bools, Floats, Ints, defined, quotient
 from fairness_core.base.caching import cached
 from fairness_core.base.parallel import in_parallel
-from fairness_core.measure.confusion import FAVORABLE, OUTCOMES, UNFAVORABLE, Confusion
+from fairness_core.measure.confusion import FAVORABLE, OUTCOMES, UNFAVORABLE, Confusion, worth
+from fairness_core.scenario import Payoffs
 
 EXACT_ROWS = 100_000
 # Above EXACT_ROWS, searches try about this many thresholds for each outcome of a group. The best of
@@ -56,7 +57,7 @@ class _Cell:
     lent: Floats | None
 
     @classmethod
-    def of(cls, scores: Floats, weight: Ints | None, lent: Floats | None) -> "_Cell":
+    def of(cls, scores: Floats, weight: Ints | Floats | None, lent: Floats | None) -> "_Cell":
         """Takes ownership of `scores`."""
         if weight is None and lent is None:
             scores.sort()
@@ -67,6 +68,20 @@ class _Cell:
             return None if values is None else np.append(np.cumsum(values[order][::-1])[::-1], 0.0)
 
         return cls(scores[order], from_each(weight), from_each(lent))
+
+    @classmethod
+    def pooled(cls, cells: "Sequence[_Cell]") -> "_Cell":
+        is_weighted = any(one.applicants is not None for one in cells)
+        amounts = [-np.diff(one.lent) for one in cells if one.lent is not None]
+        return cls.of(
+            np.concatenate([one.scores for one in cells]),
+            np.concatenate([one.weights() for one in cells]) if is_weighted else None,
+            np.concatenate(amounts) if amounts else None,
+        )
+
+    def weights(self) -> Floats:
+        """The applicants with each score."""
+        return np.ones(len(self.scores)) if self.applicants is None else -np.diff(self.applicants)
 
     def applicants_from(self, positions: ArrayLike) -> Floats:
         if self.applicants is None:
@@ -99,6 +114,9 @@ class Curve:
         approved = sum(self.approved[:, outcome] for outcome in outcomes)
         return quotient(approved, self.total[list(outcomes)].sum())
 
+    def worth(self, payoffs: Payoffs, by_amount: bool) -> Floats:
+        return worth(self.lent if by_amount and self.lent is not None else self.approved, payoffs)
+
 
 @dataclass(frozen=True, eq=False)
 class Counts:
@@ -126,6 +144,16 @@ class Counts:
         counted = in_parallel(count, cells, len(scores))
         by_group = [tuple(counted[at : at + OUTCOMES]) for at in range(0, len(counted), OUTCOMES)]
         return cls(tuple(by_group), -1 if lower_is_better else 1)
+
+    @classmethod
+    def pooled(cls, parts: "Sequence[Counts]") -> "Counts":
+        """The applicants of several folds together."""
+        by_group = zip(*(part.cells for part in parts), strict=True)
+        return cls(tuple(map(_pooled, by_group)), parts[0].direction)
+
+    def ungrouped(self) -> "Counts":
+        """Everyone, as one group."""
+        return Counts((_pooled(self.cells),), self.direction)
 
     @cached_property
     def total(self) -> Floats:
@@ -214,12 +242,16 @@ class Counts:
         scores = np.append(np.unique(np.concatenate(nearby)), np.inf)
         return float(scores[np.abs(approvals(scores) - wanted).argmin()] * self.direction)
 
+    def best_threshold(self, payoffs: Payoffs, by_amount: bool = False) -> float:
+        """The one threshold for everyone that is worth most."""
+        (curve,) = self.ungrouped().curves()
+        return float(curve.thresholds[curve.worth(payoffs, by_amount).argmax()])
+
     def score_totals(self, thresholds: Floats) -> Floats:
         """By threshold and group, the sum of the scores of the approved whose outcome is known."""
 
         def totals(cell: _Cell) -> Floats:
-            weight = -np.diff(cell.applicants_from(np.arange(len(cell.scores) + 1)))
-            from_each = np.append(np.cumsum((weight * cell.scores)[::-1])[::-1], 0)
+            from_each = np.append(np.cumsum((cell.weights() * cell.scores)[::-1])[::-1], 0)
             return from_each[np.searchsorted(cell.scores, thresholds * self.direction)]
 
         by_group = [totals(cells[FAVORABLE]) + totals(cells[UNFAVORABLE]) for cells in self.cells]
@@ -240,11 +272,18 @@ class Counts:
             good, bad = cells[FAVORABLE], cells[UNFAVORABLE]
             above = good.applicants_from(np.searchsorted(good.scores, bad.scores, "right"))
             level = good.applicants_from(np.searchsorted(good.scores, bad.scores, "left"))
-            weight = -np.diff(bad.applicants_from(np.arange(len(bad.scores) + 1)))
             pairs = good.applicants_from(0) * bad.applicants_from(0)
-            return float(quotient((weight * (above + level)).sum() / 2, pairs))
+            return float(quotient((bad.weights() * (above + level)).sum() / 2, pairs))
 
         return np.array(in_parallel(area, self.cells, self.rows))
+
+    @cached()
+    def overall_auc(self) -> float:
+        return float(self.ungrouped().auc()[0])
+
+
+def _pooled(parts: Sequence[tuple[_Cell, ...]]) -> tuple[_Cell, ...]:
+    return tuple(map(_Cell.pooled, zip(*parts, strict=True)))
 
 
 def _thinned(cells: Sequence[_Cell]) -> Floats:

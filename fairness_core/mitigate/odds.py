@@ -5,6 +5,7 @@ point in the hull of its ROC curve, so the best mix is a linear program over its
 """
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from scipy import linalg, optimize, spatial
@@ -14,14 +15,25 @@ from fairness_core.base.arrays import Floats, Ints
 Mix = list[tuple[int, float]]  # (position, probability)
 
 
+class Quota(NamedTuple):
+    """How many must be approved in all, and how many each group's positions approve."""
+
+    wanted: float
+    approvals: Sequence[Floats]
+
+
 def best_mixes(
-    rates: Sequence[Floats], values: Sequence[Floats], gaps: Sequence[float]
+    rates: Sequence[Floats],
+    values: Sequence[Floats],
+    gaps: Sequence[float],
+    quota: Quota | None = None,
 ) -> list[list[Mix]]:
     """For each allowed gap, each group's mix of positions in its arrays.
 
     A group's `rates` are (position, rate); a rate that it does not have is NaN, and is left free.
     """
-    corners = [_corners(*group) for group in zip(rates, values, strict=True)]
+    tallies = zip(rates, values, *([quota.approvals] if quota else []), strict=True)
+    corners = [_corners(np.column_stack(group)) for group in tallies]
     worth = np.concatenate([value[at] for value, at in zip(values, corners, strict=True)])
     kinds = rates[0].shape[1]
     # Variables: a probability for each corner, then the bottom of each rate's window.
@@ -29,6 +41,16 @@ def best_mixes(
     above_bottom = np.hstack([reached, -np.tile(np.eye(kinds), (len(rates), 1))])
     above_bottom = above_bottom[~np.isnan(above_bottom).any(axis=1)]
     sums = linalg.block_diag(*(np.ones(len(at)) for at in corners))
+    totals = np.ones(len(sums))
+    if quota:
+        approved = np.concatenate(
+            [one[at] for one, at in zip(quota.approvals, corners, strict=True)]
+        )
+        everyone = sum(one[-1] for one in quota.approvals)
+        sums, totals = (
+            np.vstack([sums, approved / everyone]),
+            np.append(totals, quota.wanted / everyone),
+        )
     sums = np.hstack([sums, np.zeros((len(sums), kinds))])
     costs = np.append(-worth / max(np.abs(worth).max(), 1e-300) * 1e3, np.zeros(kinds))
 
@@ -38,7 +60,7 @@ def best_mixes(
             A_ub=np.vstack([above_bottom, -above_bottom]),
             b_ub=np.repeat([gap, 0], len(above_bottom)),
             A_eq=sums,
-            b_eq=np.ones(len(sums)),
+            b_eq=totals,
             bounds=(0, 1),
             method="highs-ds",  # simplex ends on a vertex, which mixes the fewest thresholds
             options={"primal_feasibility_tolerance": 1e-10, "presolve": False},
@@ -49,14 +71,14 @@ def best_mixes(
     return [solve(gap) for gap in gaps]
 
 
-def _corners(rates: Floats, values: Floats) -> Ints:
-    if len(values) < 50:
-        return np.arange(len(values))
-    points = np.column_stack([np.nan_to_num(rates), values])
+def _corners(points: Floats) -> Ints:
+    if len(points) < 50:
+        return np.arange(len(points))
+    points = np.nan_to_num(points)
     # With flat payoffs the value is a linear function of the rates and adds no dimension.
     basis, sizes, _ = np.linalg.svd(points / np.maximum(np.ptp(points, axis=0), 1e-300), False)
     basis = basis[:, sizes > 1e-9 * sizes[0]]
-    ends = [0, len(values) - 1]
+    ends = [0, len(points) - 1]
     if basis.shape[1] < 2:
         return np.array(ends)
     return np.union1d(spatial.ConvexHull(basis, qhull_options="Qt").vertices, ends)

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from fairness_core.base.arrays import Bools
-from fairness_core.measure.confusion import EQUALIZED, worth
+from fairness_core.measure.confusion import EQUALIZED
 from fairness_core.measure.counts import THINNED_STEPS, Counts, Rule, Steps, fixed_rule
-from fairness_core.mitigate.odds import Mix, best_mixes
+from fairness_core.mitigate.odds import Mix, Quota, best_mixes
+from fairness_core.mitigate.same_share import best_at_share
 from fairness_core.mitigate.thresholds import best_within_gap
 from fairness_core.scenario import Criterion, Payoffs
 
@@ -22,6 +23,7 @@ class RuleSearch:
     counts: Counts
     compared: Bools
     shared: float
+    keeps_share: bool = False  # whether to approve as many as the `shared` threshold does
 
     def best(
         self, criterion: Criterion, gaps: Sequence[float], payoffs: Payoffs, by_amount: bool = False
@@ -52,18 +54,20 @@ class RuleSearch:
             for group, curve in enumerate(self.counts.curves(exact))
             if self.compared[group] and any(curve.total[list(among)].any() for among in families)
         }
-        values = [
-            worth(curve.lent if by_amount and curve.lent is not None else curve.approved, payoffs)
-            for curve in curves.values()
-        ]
+        values = [curve.worth(payoffs, by_amount) for curve in curves.values()]
+        quota = None
+        if self.keeps_share:
+            wanted = float(self.counts.at(self.shared).approvals[list(curves)].sum())
+            quota = Quota(wanted, [curve.approved.sum(axis=1) for curve in curves.values()])
         rates = [[curve.rate_among(among) for among in families] for curve in curves.values()]
         if not curves:
             mixes: list[list[Mix]] = [[] for _ in gaps]
         elif len(families) == 1:
-            found = best_within_gap([rate for (rate,) in rates], values, gaps)
+            menus = [rate for (rate,) in rates], values, gaps
+            found = best_at_share(*menus, quota) if quota else best_within_gap(*menus)
             mixes = [[[(at, 1.0)] for at in positions] for positions in found]
         else:
-            mixes = best_mixes([np.column_stack(rate) for rate in rates], values, gaps)
+            mixes = best_mixes([np.column_stack(rate) for rate in rates], values, gaps, quota)
         return [
             self._with_shared(
                 {
@@ -76,7 +80,7 @@ class RuleSearch:
 
     def equal_rates(self, share: float) -> Rule:
         """Each group's threshold that approves `share` of it."""
-        groups = np.flatnonzero(self.compared).tolist()
+        groups = np.flatnonzero(self.compared & self.counts.total.any(axis=1)).tolist()
         thresholds = [self.counts.threshold_approving(share, group) for group in groups]
         return self._with_shared(dict(zip(groups, fixed_rule(thresholds), strict=True)))
 

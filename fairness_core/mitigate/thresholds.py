@@ -8,11 +8,18 @@ edges are bounded from above together, and only the runs that could win are trie
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from fairness_core.base.arrays import Floats, Ints
 
 _RUN = 64
 _ROUNDING = 1e-12  # so that a gap of exactly e is allowed
+
+
+def rates_within(rates: Floats, low: ArrayLike, high: ArrayLike) -> tuple[Ints, Ints]:
+    """The positions at which ascending `rates` enter and leave each range."""
+    start = rates.searchsorted(np.subtract(low, _ROUNDING))
+    return start, rates.searchsorted(np.add(high, _ROUNDING), "right")
 
 
 class _Thresholds:
@@ -28,14 +35,8 @@ class _Thresholds:
             starts = len(rates) - 2 * half + 1
             np.maximum(below[:starts], below[half : half + starts], out=self._best[level, :starts])
 
-    def span(self, low: Floats, high: Floats) -> tuple[Ints, Ints]:
-        return (
-            np.searchsorted(self.rates, low - _ROUNDING),
-            np.searchsorted(self.rates, high + _ROUNDING, "right"),
-        )
-
     def best_value(self, low: Floats, high: Floats) -> Floats:
-        start, stop = self.span(low, high)
+        start, stop = rates_within(self.rates, low, high)
         empty = stop <= start
         start[empty], stop[empty] = 0, 1
         level = np.frexp(stop - start)[1] - 1
@@ -63,7 +64,7 @@ def best_within_gap(
         reached = total(promising, promising + gap).max()
         lows = np.append(promising, runs[ceiling > reached])
         low = lows[total(lows, lows + gap).argmax()]
-        spans = [slice(*group.span(low, low + gap)) for group in groups]
+        spans = [slice(*rates_within(group.rates, low, low + gap)) for group in groups]
         return [
             int(span.start + group.values[span].argmax())
             for group, span in zip(groups, spans, strict=True)

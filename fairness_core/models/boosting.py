@@ -1,45 +1,115 @@
-"""Gradient-boosted trees, kept shallow so that small files are not overfitted."""
+"""Boosted trees with the penalty inside the objective.
 
+Plain trees come first. More are then grown on the loss plus lambda times the gap in decisions, and
+lambda rises with each one. So one booster holds the whole path: the model at a lambda is the trees
+that were grown before lambda passed it. A repair has no plain trees.
+"""
+
+from bisect import bisect_right
 from collections.abc import Sequence
 
 import numpy as np
 
-from fairness_core.base.arrays import Bools, Floats, Ints
-from fairness_core.files.values import Categories, Feature
+from fairness_core.base.arrays import Floats, Ints
+from fairness_core.base.caching import cached
+from fairness_core.base.progress import progress
+from fairness_core.data.samples import Sample
+from fairness_core.files.values import Feature
+from fairness_core.measure.confusion import FAVORABLE
+from fairness_core.models import trees
+from fairness_core.models.path import STOPS
+from fairness_core.models.scorers import FitFacts, TrainedScorer
+from fairness_core.models.steering import Steering
+from fairness_core.models.task import Task
+
+_FEWEST_TREES, _MOST_TREES, _APPLICANTS_A_TREE = 50, 150, 100
+_PENALIZED_RATE = 0.2
 
 
-class Trees:
-    def __init__(
-        self, features: Sequence[Feature], rows: Ints, target: Bools, weight: Floats | Ints | None
-    ) -> None:
-        from sklearn.ensemble import HistGradientBoostingClassifier  # slow to import
+class BoostedScorer(TrainedScorer):
+    def __init__(self, task: Task) -> None:
+        super().__init__(task)
+        train = self.fold.training
+        weight = task.loss_weights.ravel()[train.cell] * (
+            1 if train.weight is None else train.weight
+        )
+        self._booster = trees.new_booster(
+            task.features,
+            train.rows,
+            None if task.repair else task.cohort.outcome[train.rows] == FAVORABLE,
+            None if (weight == 1).all() else weight,
+            task.directions,
+        )
+        wanted = int(np.clip(weight.sum() // _APPLICANTS_A_TREE, _FEWEST_TREES, _MOST_TREES))
+        for grown in range(0 if task.repair else wanted):
+            progress("Growing the trees", grown / wanted)
+            if self._booster.update():  # no split is left to make
+                break
+        self._plain = self._booster.current_iteration()
+        self._grown: list[tuple[float, float]] = []
+        self._latest: dict[Sample, tuple[int, Floats]] = {}
 
-        matrix = _matrix(features, rows)
-        self._empty = np.isnan(matrix).all(axis=0)  # scikit-learn cannot bin such a column
-        matrix[:, self._empty] = 0
-        is_weighted = weight is not None and (weight != 1).any()
-        self._model = HistGradientBoostingClassifier(
-            max_depth=3 if len(rows) < 5_000 else 5,
-            max_iter=60,
-            l2_regularization=5.0,
-            min_samples_leaf=int(np.clip(len(rows) // 50, 1, 20)),
-            categorical_features=[isinstance(feature, Categories) for feature in features],
-            early_stopping=False,
-            random_state=0,
-        ).fit(matrix, target, sample_weight=weight if is_weighted else None)
+    @cached()
+    def _steering(self) -> Steering:
+        schedule = self.task.schedule() if self.task.schedule else None
+        self._booster.reset_parameter({"learning_rate": _PENALIZED_RATE})
+        return Steering(self.task, self.fold.training, schedule)
 
-    def log_odds(self, features: Sequence[Feature], rows: Ints) -> Floats:
-        matrix = _matrix(features, rows)
-        matrix[:, self._empty] = 0
-        return self._model.decision_function(matrix)
+    @cached()
+    def _path(self) -> tuple[list[float], Floats]:
+        """Grow the penalized trees: their lambdas, and the gap before each and after the last.
 
+        If a user stops this, the next call carries on from the same tree.
+        """
+        booster, steering, grown = self._booster, self._steering(), self._grown
+        while not steering.is_done:
+            progress("Growing trees along lambda", steering.share_done)
+            booster.update(fobj=lambda sums, _: steering.derivatives(sums))
+            if booster.current_iteration() > self._plain + len(grown):
+                grown.append((steering.penalty, steering.gaps[-1]))
+        booster.free_dataset()
+        return [penalty for penalty, _ in grown], np.array(
+            [*(gap for _, gap in grown), steering.gaps[-1]]
+        )
 
-def _matrix(features: Sequence[Feature], rows: Ints) -> Floats:
-    matrix = np.empty((len(rows), len(features)), order="F")
-    for column, feature in zip(matrix.T, features, strict=True):
-        if isinstance(feature, Categories):
-            column[:] = feature.codes[rows]
-            column[column < 0] = np.nan
-        else:
-            column[:] = feature.values[rows]
-    return matrix
+    def schedule(self) -> list[float]:
+        return self._path()[0]
+
+    def penalties(self) -> list[float]:
+        """Up to the narrowest gap, at about even steps in it."""
+        penalties, gaps = self._path()
+        if not (last := int(gaps.argmin())):
+            return [0.0]
+        closed = (gaps[0] - np.minimum.accumulate(gaps[: last + 1])) / (gaps[0] - gaps[last])
+        along = 0.75 * closed + 0.25 * np.linspace(0, 1, last + 1)
+        counts = np.unique(np.interp(np.linspace(0, 1, STOPS), along, np.arange(last + 1)).round())
+        return [0.0, *(penalties[int(count) - 1] for count in counts[1:])]
+
+    def tree_count(self, penalty: float) -> int:
+        return self._plain + (bisect_right(self.schedule(), penalty) if penalty else 0)
+
+    def facts(self, penalty: float) -> FitFacts:
+        return FitFacts(np.nan)  # boosting stops short of any optimum, by design
+
+    def text(self, penalty: float) -> str:
+        """In LightGBM's own format."""
+        return self._booster.model_to_string(self.tree_count(penalty))
+
+    def log_odds(self, penalty: float, features: Sequence[Feature], rows: Ints) -> Floats:
+        values = trees.matrix(features, rows)
+        return trees.tree_sums(self._booster, values, 0, self.tree_count(penalty))
+
+    def _log_odds_of(self, penalty: float, sample: Sample) -> Floats:
+        """Lambdas are mostly asked for in order, so only the trees since the last are applied."""
+        count, (values, plain) = self.tree_count(penalty), self._prepared(sample)
+        start, sums = self._latest.get(sample, (self._plain, plain))
+        if start > count:
+            start, sums = self._plain, plain
+        sums = sums + trees.tree_sums(self._booster, values, start, count)
+        self._latest[sample] = count, sums
+        return sums.copy()
+
+    @cached(size=3)
+    def _prepared(self, sample: Sample) -> tuple[Floats, Floats]:
+        values = np.ascontiguousarray(trees.matrix(self.features, sample.rows))
+        return values, trees.tree_sums(self._booster, values, 0, self._plain)

@@ -4,75 +4,28 @@ The terms are the intercept, each number standardized, and indicators: one for e
 most common. A number's blanks, codes and far-out values take the mean of its other values, and get
 indicators of their own, so that a few cells cannot flatten a feature. Indicators are stored sparse,
 as 0 and 1; `Encoding.scales` holds the standard deviation that the ridge measures them by.
+
+A scorecard bins every number, so that all its terms but the intercept are indicators.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from typing import cast
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
-from fairness_core.base import limits
 from fairness_core.base.arrays import Floats, Ints
-from fairness_core.base.errors import InputError
 from fairness_core.base.parallel import in_parallel
 from fairness_core.data.odd_values import OddValues, odd_values
 from fairness_core.data.samples import Sample
 from fairness_core.files.values import Categories, Feature, Numbers
+from fairness_core.models.bins import Bins
+from fairness_core.models.blocks import Block, block_rows
 
-BLOCK_ROWS = 32_768  # a block and its working arrays stay in the processor's cache
-
-
-@dataclass(frozen=True, eq=False)
-class Block:
-    """Adjacent rows of one cell of a sample."""
-
-    cell: int
-    rows: slice
-    dense: Floats  # (intercept and numbers, row)
-    indicators: sparse.csc_array | None  # (indicator, row)
-    weight: Floats | None
-
-    def log_odds(self, coefficients: Floats) -> Floats:
-        log_odds = np.dot(coefficients[: len(self.dense)], self.dense)
-        if self.indicators is not None:
-            log_odds += self.indicators.T @ coefficients[len(self.dense) :]
-        return log_odds
-
-    def term_sums(self, values: Floats) -> Floats:
-        """Each term times `values`, summed over the block's rows."""
-        sums = np.dot(self.dense, values)  # unlike @, it lets other threads run
-        return sums if self.indicators is None else np.append(sums, self.indicators @ values)
-
-    def leverage(self, scales: Floats) -> Floats:
-        """Each row's squared length in standardized terms: large for outliers and rare levels."""
-        length = np.einsum("ij,ij->j", self.dense, self.dense)
-        if self.indicators is not None:
-            length += self.indicators.T @ scales[len(self.dense) :] ** -2
-        return length if self.weight is None else length * self.weight
-
-    def subset(self, rows: Ints, chances: Floats) -> "Block":
-        """Rows that were drawn with these chances, weighted to stand for the whole block."""
-        weight = (1 if self.weight is None else self.weight[rows]) / chances
-        indicators = None if self.indicators is None else self.indicators[:, rows]
-        return Block(self.cell, self.rows, self.dense.take(rows, axis=1), indicators, weight)
-
-    @classmethod
-    def joined(cls, blocks: "Sequence[Block]") -> "Block":
-        """Weighted blocks of one cell as one."""
-        parts = [block.indicators for block in blocks if block.indicators is not None]
-        return cls(
-            blocks[0].cell,
-            slice(blocks[0].rows.start, blocks[-1].rows.stop),
-            np.hstack([block.dense for block in blocks]),
-            sparse.hstack(parts, format="csc") if parts else None,
-            np.concatenate([block.weight for block in blocks if block.weight is not None]),
-        )
-
-    def terms(self) -> Floats:
-        if self.indicators is None:
-            return self.dense
-        return np.vstack([self.dense, self.indicators.toarray()])
+EACH_UNIT, BLANK = "each unit", "blank"
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,7 +41,7 @@ class _Indicated:
     feature: int
     position: Ints  # for each code (blank last), which of this feature's indicators it sets, or -1
     shares: Floats
-    odd: OddValues | None  # how a number becomes a code
+    coding: OddValues | Bins | None  # how a number becomes a code
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,7 +52,7 @@ class Encoding:
     indicated: list[_Indicated]
 
     @classmethod
-    def learn(cls, features: Sequence[Feature], train: Sample) -> "Encoding":
+    def learn(cls, features: Sequence[Feature], train: Sample, binned: bool = False) -> "Encoding":
         # Statistics need no order, and reading a column straight through is several times faster.
         weight = np.zeros(len(_states(features[0])))
         weight[train.rows] = 1 if train.weight is None else train.weight
@@ -109,38 +62,73 @@ class Encoding:
             feature = features[at]
             if isinstance(feature, Categories):
                 return None, _indicators(at, feature.codes, len(feature.labels), weight)
+            if binned:
+                bins = Bins.learn(feature, weight)
+                return None, _indicators(at, bins.levels(feature.values), bins.count, weight, bins)
             values, odd = feature.values, odd_values(feature.values, weight)
             if (ordinary := odd.ordinary(values)).all():
                 return _standardized(at, values, weight, total, odd), None
-            others = _indicators(at, odd.levels(values), odd.LEVELS, weight, odd)
+            others = _indicators(at, odd.levels(values), odd.count, weight, odd)
             return _standardized(at, values[ordinary], weight[ordinary], total, odd), others
 
         learned = in_parallel(learn_one, range(len(features)), len(weight))
-        encoding = cls([one for one, _ in learned if one], [one for _, one in learned if one])
-        if len(encoding.scales) > limits.MODEL_TERMS:
-            raise InputError(
-                f"The features make {len(encoding.scales):,} model terms (one for each number and "
-                f"each category), and the limit is {limits.MODEL_TERMS}. Choose fewer features.",
-                "features",
-            )
-        return encoding
+        return cls([one for one, _ in learned if one], [one for _, one in learned if one])
 
-    @property
+    @cached_property
     def scales(self) -> Floats:
         """What each coefficient is multiplied by to give a standardized slope."""
         deviations = [np.sqrt(one.shares * (1 - one.shares)) for one in self.indicated]
         return np.concatenate([[0.0], np.ones(len(self.numbers)), *deviations])
 
+    @cached_property
+    def _level_terms(self) -> dict[int, Ints]:
+        """By feature, the term that each of its levels sets, or -1. Blank is last."""
+        sizes = [len(one.shares) for one in self.indicated]
+        starts = 1 + len(self.numbers) + np.cumsum([0, *sizes])
+        return {
+            one.feature: np.where(one.position < 0, -1, one.position + start)
+            for one, start in zip(self.indicated, starts, strict=False)
+        }
+
     def level_terms(self, feature: int, levels: int) -> Floats:
         """For each of a feature's categories, a 1 under the term that it sets, if it sets one."""
-        terms, start = np.zeros((levels, len(self.scales))), 1 + len(self.numbers)
+        own = self._level_terms.get(feature, np.full(levels, -1))[:levels]
+        return (own[:, None] == np.arange(len(self.scales))).astype(float)
+
+    def order(self, directions: Sequence[int]) -> Floats:
+        """Rows that keep features rising (1) or falling (-1) while `row @ coefficients >= 0`."""
+        terms = np.arange(len(self.scales))
+        rows = [
+            directions[one.feature] * (terms == at)
+            for at, one in enumerate(self.numbers, start=1)
+            if directions[one.feature]
+        ]
         for one in self.indicated:
-            if one.feature == feature:
-                terms[:, start : start + len(one.shares)] = one.position[:-1, None] == np.arange(
-                    len(one.shares)
-                )
-            start += len(one.shares)
-        return terms
+            if directions[one.feature] and isinstance(one.coding, Bins):
+                ranges = self.level_terms(one.feature, len(one.coding.edges) + 1)
+                rows += list(directions[one.feature] * np.diff(ranges, axis=0))
+        return np.array([row for row in rows if row.any()], float).reshape(-1, len(terms))
+
+    def table(self, features: Sequence[Feature], coefficients: Floats) -> pd.DataFrame:
+        """What each value of each `feature` `adds` to the log-odds, after a first row for everyone.
+
+        A number adds its amount for each unit unless another of its rows names its value.
+        """
+        raw = np.append(self.unstandardized(coefficients), 0)  # so that term -1 adds nothing
+        slopes = {one.feature: (raw[at], one) for at, one in enumerate(self.numbers, start=1)}
+        codings = {one.feature: one.coding for one in self.indicated}
+        rows = [("", "everyone", raw[0])]
+        for at in sorted({*slopes, *codings}):
+            feature, (slope, number) = features[at], slopes.get(at, (0.0, None))
+            coding = number.odd if number else codings[at]
+            names = coding.names() if coding else list(cast("Categories", feature).labels)
+            adds = raw[self._level_terms.get(at, np.full(len(names) + 1, -1))]
+            own = list(zip([*names, BLANK], adds, strict=True))
+            if number:  # the other levels stand in for the mean
+                others = [(name, one + slope * number.mean) for name, one in own[1:]]
+                own = [(EACH_UNIT, slope), *(own[:1] if adds[0] else []), *others]
+            rows += [(feature.name, *one) for one in own if not one[0].endswith((" inf", " -inf"))]
+        return pd.DataFrame(rows, columns=["feature", "value", "adds"])
 
     def unstandardized(self, coefficients: Floats) -> Floats:
         """Coefficients for the numbers in their own units."""
@@ -151,10 +139,11 @@ class Encoding:
         return raw
 
     def blocks(self, features: Sequence[Feature], sample: Sample) -> list[Block]:
+        step = block_rows(len(features))
         spans = [
-            (cell, slice(start, min(start + BLOCK_ROWS, rows.stop)))
+            (cell, slice(start, min(start + step, rows.stop)))
             for cell, rows in enumerate(sample.cells)
-            for start in range(rows.start, rows.stop, BLOCK_ROWS)
+            for start in range(rows.start, rows.stop, step)
         ]
 
         def block(span: tuple[int, slice]) -> Block:
@@ -179,7 +168,7 @@ class Encoding:
         columns, count = np.empty((len(rows), len(self.indicated)), np.int32), 0
         for at, one in enumerate(self.indicated):
             states = _states(features[one.feature]).take(rows)
-            codes = one.odd.levels(states) if one.odd else states
+            codes = one.coding.levels(states) if one.coding else states
             columns[:, at] = np.where(one.position < 0, -1, one.position + count)[codes]
             count += len(one.shares)
         is_set = columns >= 0
@@ -205,9 +194,9 @@ def _standardized(
 
 
 def _indicators(
-    at: int, codes: Ints, levels: int, weight: Floats, odd: OddValues | None = None
+    at: int, codes: Ints, levels: int, weight: Floats, coding: OddValues | Bins | None = None
 ) -> _Indicated | None:
     shares = np.roll(np.bincount(codes + np.int16(1), weight, levels + 1), -1) / weight.sum()
     has_term = (shares > 0) & (np.arange(levels + 1) != shares.argmax())
     position = np.where(has_term, np.cumsum(has_term) - 1, -1)
-    return _Indicated(at, position, shares[has_term], odd) if has_term.any() else None
+    return _Indicated(at, position, shares[has_term], coding) if has_term.any() else None

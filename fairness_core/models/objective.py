@@ -4,23 +4,31 @@
 
 P adds up, over the criterion's rates, the largest group mean of the predicted probability minus the
 smallest. A "mean" below is one such group mean; a "family" is the means behind one rate.
+
+A repair of the lender's score has half the mean squared correction in place of the log-loss, and a
+smoothed decision in place of the probability.
 """
 
 import copy
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from operator import attrgetter
 
 import numpy as np
 
 from fairness_core.base.arrays import Bools, Floats
-from fairness_core.base.parallel import in_parallel
-from fairness_core.measure.confusion import EQUALIZED, FAVORABLE, OUTCOMES, UNKNOWN
-from fairness_core.models.encoding import Block
+from fairness_core.base.parallel import ROWS_WORTH_THREADS, cores, in_parallel
+from fairness_core.measure.confusion import EQUALIZED, FAVORABLE, OUTCOMES
+from fairness_core.models.blocks import Block
+from fairness_core.models.repair import SHARPNESS
 from fairness_core.scenario import Criterion
 
 _LARGEST_LOG_ODDS = 600.0  # exp() of more would overflow
+_FULL_TERMS = 2_048  # the Hessian's memory grows as the square of this
+
+# Over a block: the loss, the probability, and each one's gradient.
+_Sums = tuple[float, float, Floats, Floats]
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +48,19 @@ class Point:
 
     def value(self, penalty: float) -> float:
         return self.loss + penalty * self.gap
+
+    def slope(self, multipliers: Floats) -> Floats:
+        """The gradient of the loss plus each mean times its multiplier."""
+        return self.loss_gradient + multipliers @ self.mean_gradients
+
+    def along(self, step: Floats) -> "Point":
+        """Where the tangents lead."""
+        return replace(
+            self,
+            coefficients=self.coefficients + step,
+            loss=self.loss + float(self.loss_gradient @ step),
+            means=self.means + self.mean_gradients @ step,
+        )
 
     def corrected(self, estimate: "Point", truth: "Point") -> "Point":
         """This estimate, plus the error of another one nearby, carried here along its slope."""
@@ -72,21 +93,31 @@ class Objective:
         *,
         sizes: Floats,
         scales: Floats,
-        ridge: float,
+        ridge: Floats,
         criterion: Criterion,
         compared: Bools,
-        reweighing: Floats | None = None,
+        loss_weights: Floats,
+        order: Floats,
     ) -> None:
-        """`sizes` and `reweighing` are by group and outcome; `compared` groups enter the gap."""
-        self.blocks = blocks
-        self._scales = scales
-        weights = np.ones_like(sizes) if reweighing is None else np.nan_to_num(reweighing)
-        weights = weights * (np.arange(OUTCOMES) != UNKNOWN)
-        self.applicants = float((weights * sizes).sum())
-        self.favorable_share = float((weights * sizes)[:, FAVORABLE].sum()) / self.applicants
-        self._loss_weights = weights.ravel() / self.applicants
-        self._ridge = ridge * scales**2 / self.applicants
-        self._averaging, self.families = _group_means(sizes, criterion, compared)
+        """`sizes` and `loss_weights` are by group and outcome, and `scales` and `ridge` by term.
+
+        The `compared` groups enter the gap. `order @ coefficients` is kept >= 0.
+        """
+        self.blocks, self.order, self._scales = blocks, order, scales
+        self.applicants = applicants = float((loss_weights * sizes).sum())
+        self._favorable_share = float((loss_weights * sizes)[:, FAVORABLE].sum()) / applicants
+        self._loss_weights = loss_weights.ravel() / applicants
+        self._ridge = ridge / applicants
+        self._averaging, self.families = group_means(sizes, criterion, compared)
+
+    def constant(self) -> Floats:
+        """The best coefficients that use no feature."""
+        share = np.clip(self._favorable_share, 1e-9, 1 - 1e-9)
+        return np.append(np.log(share / (1 - share)), np.zeros(self.terms - 1))
+
+    def is_separated(self, point: Point) -> bool:
+        """With no ridge, features that separate the outcomes have no optimum to reach."""
+        return point.loss <= 1e-8
 
     @property
     def rows(self) -> int:
@@ -96,10 +127,15 @@ class Objective:
     def terms(self) -> int:
         return len(self._ridge)
 
+    @property
+    def _work(self) -> int:
+        """A pass's cost, in rows of ten terms."""
+        return self.rows * max(self.terms // 10, 1)
+
     def at(self, coefficients: Floats) -> Point:
         """One pass over the rows."""
         results = in_parallel(
-            lambda block: _block_sums(block, coefficients), self.blocks, self.rows
+            lambda one: self._sums(one, coefficients), self.blocks, self._work // 4
         )
         losses, scores, loss_slopes, score_slopes = map(np.array, zip(*results, strict=True))
         cells = [block.cell for block in self.blocks]
@@ -113,16 +149,39 @@ class Objective:
             self.families,
         )
 
-    def curvature(self, coefficients: Floats) -> Floats:
-        """The Hessian of the loss."""
+    def _sums(self, block: Block, coefficients: Floats) -> _Sums:
+        # With the sign turned for unfavorable rows, `fit` is the probability of the actual outcome.
+        sign = 1 if block.cell % OUTCOMES == FAVORABLE else -1
+        fit = probabilities(block.log_odds(sign * coefficients))
+        miss, logs = block.weighted(1 - fit), np.log(fit)
+        loss = -block.weighted(logs).sum()
+        missed, varied = block.term_sums(miss), block.term_sums(np.multiply(miss, fit, out=logs))
+        # The first term is the intercept, so its sum is the sum of `miss` itself.
+        size = len(fit) if block.weight is None else block.weight.sum()
+        return loss, size - missed[0] if sign == 1 else missed[0], -sign * missed, varied
 
-        def of_block(block: Block) -> Floats:
-            score = probabilities(block.log_odds(coefficients))
-            variance = score * (1 - score) * (1 if block.weight is None else block.weight)
-            scaled = block.terms() * np.sqrt(variance)
-            return self._loss_weights[block.cell] * (scaled @ scaled.T)
+    def _row_curvatures(self, block: Block, coefficients: Floats) -> Floats:
+        score = probabilities(block.log_odds(coefficients))
+        return score * (1 - score)
 
-        return sum(in_parallel(of_block, self.blocks, self.rows), np.diag(self._ridge))
+    def curvature(self, coefficients: Floats) -> tuple[Floats, Floats]:
+        """The Hessian of the loss: in full for the first terms, and its diagonal for the rest."""
+        full = min(self.terms, _FULL_TERMS)
+
+        def of_blocks(blocks: Sequence[Block]) -> tuple[Floats, Floats]:
+            corner, diagonal = np.zeros((full, full)), np.zeros(self.terms - full)
+            for block in blocks:
+                weights = block.weighted(self._row_curvatures(block, coefficients))
+                weights *= self._loss_weights[block.cell]
+                corner += block.products(weights, full)
+                if len(diagonal):  # these terms are indicators, which equal their squares
+                    diagonal += block.term_sums(weights)[full:]
+            return corner, diagonal
+
+        threads = cores() if self._work > ROWS_WORTH_THREADS else 1
+        shares = [self.blocks[at::threads] for at in range(threads)]
+        corners, diagonals = zip(*in_parallel(of_blocks, shares, self._work), strict=True)
+        return sum(corners, np.diag(self._ridge[:full])), sum(diagonals, self._ridge[full:])
 
     def sketch(self, rows: int) -> "Objective":
         """The same objective estimated from about `rows` rows, and a quarter more for small cells.
@@ -149,21 +208,29 @@ class Objective:
         return sketch
 
 
-def _block_sums(block: Block, coefficients: Floats) -> tuple[float, float, Floats, Floats]:
-    """Sums over a block of the log-loss, of the probability, and of each one's gradient."""
-    # With the sign turned for unfavorable rows, `fit` is the probability of the actual outcome.
-    sign = 1 if block.cell % OUTCOMES == FAVORABLE else -1
-    fit = probabilities(block.log_odds(sign * coefficients))
-    miss = 1 - fit if block.weight is None else (1 - fit) * block.weight
-    logs = np.log(fit)
-    loss = -(logs.sum() if block.weight is None else np.dot(logs, block.weight))
-    missed, varied = block.term_sums(miss), block.term_sums(np.multiply(miss, fit, out=logs))
-    # The first term is the intercept, so its sum is the sum of `miss` itself.
-    size = len(fit) if block.weight is None else block.weight.sum()
-    return loss, size - missed[0] if sign == 1 else missed[0], -sign * missed, varied
+class RepairObjective(Objective):
+    """The terms give a correction, which is added to each block's `margin`."""
+
+    def constant(self) -> Floats:
+        return np.zeros(self.terms)
+
+    def is_separated(self, point: Point) -> bool:
+        return False
+
+    def _sums(self, block: Block, coefficients: Floats) -> _Sums:
+        assert block.margin is not None
+        correction = block.log_odds(coefficients)
+        approval = probabilities(SHARPNESS * (block.margin + correction))
+        corrected, approved = block.weighted(correction), block.weighted(approval)
+        varied = block.term_sums(SHARPNESS * approved * (1 - approval))
+        loss = float(np.dot(corrected, correction)) / 2
+        return loss, approved.sum(), block.term_sums(corrected), varied
+
+    def _row_curvatures(self, block: Block, coefficients: Floats) -> Floats:
+        return np.ones(block.dense.shape[1])
 
 
-def _group_means(sizes: Floats, criterion: Criterion, compared: Bools) -> tuple[Floats, Bools]:
+def group_means(sizes: Floats, criterion: Criterion, compared: Bools) -> tuple[Floats, Bools]:
     """The matrix that turns sums by cell into group means, and which means form each family."""
     rows: list[Floats] = []
     members = []

@@ -12,7 +12,7 @@ import pandas as pd
 from fairness_core.measure.disparity import FLAGGED, TOO_FEW
 from fairness_core.present import wording
 
-P_VALUE, POINTS = "p", "points"
+P_VALUE, POINTS, SIGNED_POINTS = "p", "points", "signed points"
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _TONES = {FLAGGED: "flagged", TOO_FEW: "muted", "does not hold": "flagged"}
 
@@ -21,7 +21,7 @@ _TONES = {FLAGGED: "flagged", TOO_FEW: "muted", "does not hold": "flagged"}
 class Field:
     key: str
     heading: str
-    spec: str | None = None  # a format for numbers, P_VALUE or POINTS; None for text
+    spec: str | None = None  # a format for numbers, or one of the names above; None for text
     interval: str = ""  # a format for its ends, which the frame has as key_low and key_high
     blank: str = wording.UNDEFINED  # what stands for NaN
     help: str = ""
@@ -34,13 +34,15 @@ class Field:
             return self.blank
         if self.spec == POINTS:
             return wording.points(value, "pts")
+        if self.spec == SIGNED_POINTS:
+            return f"{_number(value, self.spec)} pts"
         return wording.p_value(value) if self.spec == P_VALUE else wording.number(value, self.spec)
 
     def write_interval(self, row: Mapping[str, Any]) -> str:
         if not self.interval or pd.isna(row[f"{self.key}_low"]):
             return ""
         ends = (row[f"{self.key}_{end}"] for end in ("low", "high"))
-        return " to ".join(wording.number(end, self.interval) for end in ends)
+        return " to ".join(_number(end, self.interval) for end in ends)
 
 
 class Display:
@@ -100,6 +102,14 @@ def printable(text: str) -> str:
 def spreadsheet_text(text: str) -> str:
     """Text that a spreadsheet will not run as a formula."""
     return f"'{text}" if text.lstrip(" ").startswith(_FORMULA_STARTS) else text
+
+
+def _number(value: float, spec: str) -> str:
+    return (
+        wording.number(100 * value, "+.1f")
+        if spec == SIGNED_POINTS
+        else wording.number(value, spec)
+    )
 
 
 def _has_values(cells: pd.Series) -> bool:

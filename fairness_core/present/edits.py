@@ -10,6 +10,7 @@ _LOSSES: dict[Lost, str] = {
     "cutoff": "The cutoff was for {}, so it is cleared.",
     "thresholds": "The option's thresholds were for other groups or scores, so they are reset.",
     "reference": "There is no longer a group {}, so the reference is back to the default.",
+    "penalty": "Lambda was a penalty on other scores, so it is back at 0.",
     "payoffs": "The gain and the loss were in other units, so they are reset.",
 }
 

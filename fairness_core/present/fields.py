@@ -7,7 +7,7 @@ import pandas as pd
 
 from fairness_core.measure.disparity import TOO_FEW
 from fairness_core.present import wording
-from fairness_core.present.display import POINTS, Display, Field
+from fairness_core.present.display import POINTS, SIGNED_POINTS, Display, Field
 from fairness_core.scenario import Roles
 
 GROUP = Field("group", "Group")
@@ -29,8 +29,32 @@ _WARNINGS = {
     "missed_target": "meets the target only in training",
     "missed_rule": "meets the rule only in training",
     "trivial": "trivial: approves or denies nearly everyone",
+    "other_share": "approves another share than the baseline",
+    "too_costly": "gives up more than is accepted",
     "levels_down": "narrows the gap only by approving fewer people",
 }
+APPROVED = Field("approval_rate", "Approved", ".1%")
+AUC = Field("auc", "AUC", ".3f", optional=True)
+GROUP_AUC = Field(
+    "group_auc",
+    "Infers the group (AUC)",
+    ".2f",
+    blank="–",
+    help="How well the change in an applicant's score tells the group: 0.5 not at all, 1 perfectly",
+    optional=True,
+)
+
+
+def change_fields(roles: Roles) -> list[Field]:
+    """Against no fix, with paired intervals."""
+    accuracy = wording.words_for(roles).accuracy.lower()
+    return [
+        Field("gap_change", "Change in the gap", SIGNED_POINTS, SIGNED_POINTS),
+        Field(
+            "accuracy_change", f"Change in {accuracy}", SIGNED_POINTS, SIGNED_POINTS, optional=True
+        ),
+        Field("profit_change", "Change in profit", "+,.0f", "+,.0f", optional=True),
+    ]
 
 
 def accuracy_field(roles: Roles, interval: str = "") -> Field:

@@ -22,6 +22,8 @@ def what_is_audited(audit: Audit) -> str:
     rows = "It uses every row with a score."
     if evaluation and audit.is_of_a_model:
         rows = f"It is not the lender's own model. {wording.judged_on(evaluation.study)}"
+    elif evaluation and evaluation.penalty:
+        rows = wording.judged_on(evaluation.study)
     if audit.subject == "baseline" or evaluation is None:
         return f"This is the baseline: {wording.baseline_name(roles)}. {rows}"
     return (

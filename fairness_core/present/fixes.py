@@ -1,6 +1,7 @@
 """Every fix side by side."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -13,44 +14,89 @@ from fairness_core.measure.confusion import EVERYONE, NEGATIVES, POSITIVES
 from fairness_core.present import wording
 from fairness_core.present.charts import theme
 from fairness_core.present.charts.matrix import pairwise_figure
+from fairness_core.present.charts.tradeoffs import Scale, Series, frontier_figure
 from fairness_core.present.display import POINTS, Display, Field
 from fairness_core.present.fields import (
+    APPROVED,
     GAPS,
+    GROUP_AUC,
     NOTE,
     PROFIT,
     accuracy_field,
+    change_fields,
     changes_display,
     with_warnings,
 )
-from fairness_core.present.frontier import METHOD_LOOKS, tradeoff_figure
+from fairness_core.present.frontier import METHOD_LOOKS, scales, tradeoff_figure
 from fairness_core.present.parts import Chart, Parts, Text, aside
-from fairness_core.present.wording import joined
+from fairness_core.present.wording import in_series, joined
+from fairness_core.scenario import Axes, Merit, Roles
 from fairness_core.topics.fixes import Fixes
 
 _RATES = {EVERYONE: "approval rate", POSITIVES: "TPR", NEGATIVES: "FPR"}
+_METHOD = Field("method", "Method")
 _RANDOMIZED = "Each applicant's threshold is drawn by lot, so rates are expected values."
 
 
-def fixes_figure(fixes: Fixes) -> go.Figure:
-    target = theme.band(0, 100 * fixes.target.max_gap)
-    return tradeoff_figure(fixes.frontier).update_layout(shapes=[target], height=400)
+def fixes_figure(fixes: Fixes, axes: Axes) -> go.Figure:
+    target = [theme.band(0, 100 * fixes.target.max_gap)] if axes.disparity == "gap" else []
+    return tradeoff_figure(fixes.frontier, axes).update_layout(shapes=target, height=400)
 
 
-def fixes_chart(fixes: Fixes) -> Chart:
-    caption = (
-        "Up and to the left is better. The larger points are each method's best at the target, "
-        "with 95% intervals. Hollow points are trivial. Click any point to adopt it. "
-        f"{wording.judged_with_chance(fixes.frontier.start)}"
+def fixes_chart(fixes: Fixes, axes: Axes) -> Chart:
+    start = fixes.frontier.start
+    caption = joined(
+        "Up and to the left is better. The larger points are each method's best at the target. "
+        "Bars are 95% intervals, and hollow points are trivial. Click any point to adopt it.",
+        wording.like_for_like(start.study),
+        wording.judged_with_chance(start),
     )
-    alt = "Accuracy against the gap for every method, with 95% intervals"
-    return Chart(fixes_figure(fixes), alt, caption)
+    return Chart(fixes_figure(fixes, axes), "Every fix on one frontier", caption)
+
+
+def cheapest_fix(fixes: Fixes) -> str:
+    """Which fix meets the target at the least cost, and whether the data can tell."""
+    best, target = best_in_words(fixes), wording.points(fixes.target.max_gap)
+    gap = wording.CRITERIA[fixes.frontier.start.criterion].meaning
+    if not best["out_of_reach"]["none"] and not best["missed_target"]["none"]:
+        if np.isnan(best["gap"]["none"]):
+            return f"The {gap} is undefined here, so no fix can be judged by it."
+        return f"With no fix, the {gap} is already within the target of {target}."
+    if not fixes.meeting_target:
+        return f"No fix here holds the {gap} to {target}."
+    first, *others = fixes.meeting_target
+    level = [best["method"][method].lower() for method in fixes.level_with_cheapest]
+    blind = next((method for method in others if first == "thresholds"), None)
+    return joined(
+        f"The cheapest fix that holds the {gap} to {target} is {_at_its_cost(fixes, first)}.",
+        f"Its lead over {in_series(level)} is within noise." if level else "",
+        "The cheapest that keeps the attribute out of the decision is "
+        f"{_at_its_cost(fixes, blind)}."
+        if blind
+        else "",
+    )
+
+
+def _at_its_cost(fixes: Fixes, method: str) -> str:
+    row, roles = best_in_words(fixes).loc[method], fixes.frontier.start.study.roles
+    setting = "" if method in ("thresholds", "reweighing") else f" ({row['setting']})"
+    return f"{row['method'].lower()}{setting}, which {cost_in_words(row, fixes.merit, roles)}"
+
+
+def cost_in_words(row: pd.Series, merit: Merit, roles: Roles) -> str:
+    """From an option's `changes_from` the baseline."""
+    change, low, high = (row[f"{merit}_change{end}"] for end in ("", "_low", "_high"))
+    name = wording.merit_name(merit, roles).lower()
+    amount = f"{abs(change):,.0f} in" if merit == "profit" else f"{wording.points(abs(change))} of"
+    noise = ", a change that is within noise" if low <= 0 <= high else ""
+    return f"{'gains' if change > 0 else 'costs'} {amount} {name}{noise}"
 
 
 def best_in_words(fixes: Fixes) -> pd.DataFrame:
-    """`Fixes.best`, indexed by method, with each one named."""
+    """`Fixes.best`, with each method named."""
     best = fixes.best
     looks = [METHOD_LOOKS[method] for method in best["method"]]
-    return best.set_axis(best["method"].tolist()).assign(
+    return best.assign(
         method=[look.name for look in looks],
         uses_attribute=[look.uses_attribute for look in looks],
         setting=[look.setting(one) for look, one in zip(looks, best["setting"], strict=True)],
@@ -67,25 +113,88 @@ def noise_warning(fixes: Fixes) -> Parts:
 
 
 def present_fixes(fixes: Fixes) -> Parts:
+    study, best = fixes.frontier.start.study, with_warnings(best_in_words(fixes)).drop("shared")
     fields = [
-        Field("method", "Method"),
+        _METHOD,
         Field("setting", "Setting"),
-        Field("uses_attribute", "Uses the attribute"),
-        accuracy_field(fixes.frontier.start.study.roles, ".1%"),
+        APPROVED,
+        accuracy_field(study.roles),
         PROFIT,
         *GAPS,
         Field("train_gap", "Gap in training", POINTS, help="What the setting was chosen on"),
         NOTE,
     ]
+    costs = [
+        _METHOD,
+        *change_fields(study.roles),
+        Field("uses_attribute", "Uses the attribute"),
+        GROUP_AUC,
+    ]
     return [
-        Display("Fixes at the target gap", with_warnings(best_in_words(fixes)), fields),
+        Display("Fixes at the target gap", best, fields),
         aside(
-            f"No fix is the baseline: {wording.baseline_name(fixes.frontier.start.study.roles)}. "
-            "The others are what-ifs. Each setting is the method's best with the gap "
-            "held to "
+            f"No fix is the baseline: {wording.no_fix_name(study)}. The others are what-ifs. Each "
+            "setting is the method's best with the gap held to "
             f"{wording.points(fixes.target.max_gap)} on the training rows.",
+            wording.like_for_like(study),
+        ),
+        Text("What each costs, and how it works", "heading"),
+        Display("Each fix against no fix", best[1:], costs),
+        aside(
+            "Under each change is its 95% interval, from the same applicants with and without the "
+            "fix.",
+            inference_in_words(best["furthest"]["none"], study),
             wording.PER_GROUP_CAUTION,
         ),
+    ]
+
+
+def inference_in_words(group: str, study: Study) -> str:
+    reference = study.cohort.titles[study.cohort.reference]
+    return group and (
+        "A fix that never sees the attribute can still work by inferring it: the AUC is how well "
+        f"its change in score tells {group} from {reference}, from 0.5, not at all, to 1."
+    )
+
+
+def present_lending(fixes: Fixes) -> Parts:
+    """Moving the one cutoff, which narrows a gap by changing how much is lent."""
+    start, points, best = fixes.frontier.start, fixes.frontier.points, fixes.best
+    moved, baseline, look = best.loc["shared"], best.loc["none"], METHOD_LOOKS["shared"]
+    series = [
+        Series(
+            look.name,
+            own := points[points["method"] == "shared"].drop(columns="chosen"),
+            list(map(look.setting, own["setting"])),
+            *look[3:],
+        ),
+        Series(
+            "No fix", points[:1].drop(columns="chosen"), ["the baseline"], *METHOD_LOOKS["none"][3:]
+        ),
+    ]
+    gap, _ = scales(start, Axes())
+    figure = frontier_figure(
+        series,
+        Scale("approval_rate", "Applicants approved", ".1%", ".0%"),
+        replace(gap, ideal=None),
+    )
+    outcome = (
+        "cannot meet the target"
+        if moved["out_of_reach"]
+        else (
+            f"meets the target by approving {moved['approval_rate']:.0%} of applicants in place of "
+            f"{baseline['approval_rate']:.0%}, which "
+            f"{cost_in_words(moved, fixes.merit, start.study.roles)}"
+        )
+    )
+    return [
+        joined(
+            "Any gap closes if nearly everyone is approved, or nearly no one, so this is not "
+            "counted "
+            f"as a fix. Here, moving the one cutoff {outcome}.",
+            wording.TRIVIAL_CAUTION if moved["trivial"] else "",
+        ),
+        Chart(figure.update_layout(height=280), "The gap against the share approved"),
     ]
 
 
@@ -93,7 +202,7 @@ def present_changes(fixes: Fixes) -> Parts:
     titles = fixes.frontier.start.study.cohort.titles
     return [
         aside("The change in each group's approvals, against no fix."),
-        changes_display(best_in_words(fixes)[1:], Field("method", "Method"), titles),
+        changes_display(best_in_words(fixes).drop(["none", "shared"]), _METHOD, titles),
     ]
 
 

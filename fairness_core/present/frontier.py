@@ -6,12 +6,13 @@ from typing import Any, NamedTuple
 import pandas as pd
 import plotly.graph_objects as go
 
+from fairness_core.evaluation.evaluation import Evaluation
 from fairness_core.present import wording
-from fairness_core.present.charts.tradeoffs import Series, frontier_figure
+from fairness_core.present.charts.tradeoffs import Scale, Series, frontier_figure
 from fairness_core.present.display import Display, Field
-from fairness_core.present.fields import NOTE, PROFIT
+from fairness_core.present.fields import APPROVED, AUC, GROUP_AUC, NOTE, PROFIT, WORST_DI
 from fairness_core.present.wording import rule_in_words
-from fairness_core.scenario import Option
+from fairness_core.scenario import Axes, Option
 from fairness_core.topics.frontier import Frontier
 
 
@@ -22,7 +23,7 @@ class MethodLook(NamedTuple):
     color: str
     symbol: str
     size: int = 6
-    shown_whole: bool = True  # False for a curve that runs far down, to denying everyone
+    shown_whole: bool = True  # False for a curve that can run far down
 
 
 METHOD_LOOKS = {
@@ -44,13 +45,12 @@ METHOD_LOOKS = {
         "diamond",
     ),
     "shared": MethodLook(
-        "One threshold",
+        "Moving the one cutoff",
         "to pick the threshold",
         "threshold {:.4g}".format,
         "#8C8C8C",
         "circle",
         4,
-        shown_whole=False,
     ),
     "dropping": MethodLook(
         "Drop proxies",
@@ -64,10 +64,12 @@ METHOD_LOOKS = {
 
 
 def method_series(frontier: Frontier) -> list[Series]:
-    """A series for each method. The last is drawn on top."""
+    """A series for each fix. The last is drawn on top."""
     series = []
     for method, look in reversed(METHOD_LOOKS.items()):
-        if len(points := frontier.points[frontier.points["method"] == method]):
+        if method != "shared" and len(
+            points := frontier.points[frontier.points["method"] == method]
+        ):
             settings, style = list(map(look.setting, points["setting"])), look[3:]
             series.append(Series(look.name, points, settings, *style))
     return series
@@ -78,15 +80,29 @@ def option_at(frontier: Frontier, trace: int, point: int) -> Option:
     return method_series(frontier)[trace].points["option"].iloc[point]
 
 
-def tradeoff_figure(frontier: Frontier, marks: Sequence[Series] = ()) -> go.Figure:
-    gap = wording.capitalized(wording.CRITERIA[frontier.start.criterion].meaning)
-    accuracy = wording.words_for(frontier.start.study.roles).accuracy
-    return frontier_figure([*method_series(frontier), *marks], gap, accuracy, frontier.floor)
+def scales(start: Evaluation, axes: Axes) -> tuple[Scale, Scale]:
+    gap = wording.capitalized(wording.CRITERIA[start.criterion].meaning)
+    merit = wording.merit_name(axes.merit, start.study.roles)
+    x = {
+        "gap": Scale("gap", f"{gap} (points)", ".1f", times=100, ideal=0),
+        "di": Scale("di", "Approval ratio (DI), lower rate over higher", ".3f", ideal=1),
+    }
+    y = {
+        "accuracy": Scale("accuracy", merit, ".1%", ".1~%"),
+        "auc": Scale("auc", merit, ".3f"),
+        "profit": Scale("profit", merit, ",.0f", ".3~s"),
+    }
+    return x[axes.disparity], y[axes.merit or "accuracy"]
+
+
+def tradeoff_figure(frontier: Frontier, axes: Axes, marks: Sequence[Series] = ()) -> go.Figure:
+    return frontier_figure([*method_series(frontier), *marks], *scales(frontier.start, axes))
 
 
 def penalty_display(frontier: pd.DataFrame) -> Display:
-    fields = [Field("lambda", "Lambda", "g"), Field("objective", "Objective", ".7f")]
-    return _frontier_display("Penalty (uses the attribute in training)", frontier, fields, [])
+    fields = [Field("lambda", "Lambda", "g"), Field("objective", "Objective", ".7f", optional=True)]
+    last = [Field("changed", "Decisions changed", ".1%", optional=True), GROUP_AUC]
+    return _frontier_display("Penalty (uses the attribute in training)", frontier, fields, last)
 
 
 def thresholds_display(frontier: pd.DataFrame, groups: Sequence[str]) -> Display:
@@ -99,8 +115,8 @@ def thresholds_display(frontier: pd.DataFrame, groups: Sequence[str]) -> Display
 def _frontier_display(
     title: str, frontier: pd.DataFrame, first: list[Field], last: list[Field]
 ) -> Display:
-    fields = [*first, Field("gap", "Gap", ".4f"), Field("accuracy", "Accuracy", ".2%")]
-    fields += [Field("approval_rate", "Approved", ".1%"), PROFIT]
+    fields = [*first, Field("gap", "Gap", ".4f"), WORST_DI]
+    fields += [Field("accuracy", "Accuracy", ".2%", optional=True), AUC, APPROVED, PROFIT]
     notes = [_remarks(point) for point in frontier.to_dict("records")]
     return Display(title, frontier.assign(note=notes), [*fields, NOTE, *last])
 

@@ -9,15 +9,19 @@ from fairness_core.present.charts import theme
 from fairness_core.present.charts.tradeoffs import Series
 from fairness_core.present.display import Display, Field
 from fairness_core.present.fields import (
+    APPROVED,
     GAPS,
+    GROUP_AUC,
     NOTE,
     PROFIT,
     WORST_DI,
     WORST_SPD,
     accuracy_field,
+    change_fields,
     changes_display,
     with_warnings,
 )
+from fairness_core.present.fixes import inference_in_words
 from fairness_core.present.frontier import tradeoff_figure
 from fairness_core.present.parts import Chart, Parts, SideBySide, aside
 from fairness_core.present.wording import in_series, joined
@@ -30,24 +34,38 @@ _SYMBOLS = ("square", "diamond", "triangle-up", "pentagon", "cross", "x")
 def present_options(options: ReviewedOptions) -> Parts:
     first, payoffs, table = options.evaluations[0], options.payoffs, options.table
     study, unit = first.study, "unit lent" if first.study.roles.amount else "loan"
-    numbers = [_NAME, accuracy_field(study.roles), PROFIT, *GAPS]
+    numbers = [_NAME, APPROVED, accuracy_field(study.roles), PROFIT, *GAPS]
     numbers += [Field("furthest", "Furthest from the reference"), WORST_DI, WORST_SPD, NOTE]
     assumed = f"Profit assumes a gain of {payoffs.gain:,g} or a loss of {payoffs.loss:,g}"
     charts: Parts = []
     changes: Parts = []
+    costs: Parts = []
     if options.frontier:
-        figure = tradeoff_figure(options.frontier, _marks(table))
+        figure = tradeoff_figure(options.frontier, options.axes, _marks(table))
         caption = (
             "Higher and further left is better. Hollow points approve or deny nearly everyone."
         )
         charts.append(Chart(figure, "The options on the frontier", caption))
     if options.has_baseline and len(table) > 1:
+        costs.append(
+            Display(
+                "Options against the baseline",
+                table[1:],
+                [_NAME, *change_fields(study.roles), GROUP_AUC],
+            )
+        )
+        costs.append(
+            aside(
+                "Under each change is its paired 95% interval.",
+                inference_in_words(table["furthest"][0], study),
+            )
+        )
         changes.append("Who gains or loses approvals, against the baseline:")
         changes.append(changes_display(table[1:], _NAME, study.cohort.titles))
     return [
         Display("Options", with_warnings(table), numbers),
         aside(
-            f"The baseline is {wording.baseline_name(study.roles)}, and the others are what-ifs."
+            f"The baseline is {wording.no_fix_name(study)}, and the others are what-ifs."
             if options.has_baseline
             else "These are what-ifs. There is no baseline until the lender's cutoff is given.",
             wording.judged_with_chance(first),
@@ -56,6 +74,7 @@ def present_options(options: ReviewedOptions) -> Parts:
             wording.outcome_caution(study),
         ),
         _descriptions(options),
+        *costs,
         *([SideBySide(charts, changes)] if charts else changes),
     ]
 
@@ -79,7 +98,8 @@ def _descriptions(options: ReviewedOptions) -> Display:
 
 def _own_features(evaluation: Evaluation, options: ReviewedOptions) -> str:
     dataset, chosen = evaluation.study.dataset, evaluation.option.features
-    if not dataset.trains_a_model or chosen == options.evaluations[0].option.features:
+    is_usual = dataset.trains_a_model and chosen == options.evaluations[0].option.features
+    if is_usual or not (dataset.trains_a_model or evaluation.penalty):
         return ""
     return f"; its features are {in_series(dataset.feature_names(chosen))}"
 

@@ -14,7 +14,7 @@ _MOST_CHARTED = 10
 def present_proxies(proxies: Proxies) -> Parts:
     if proxies.alone["group_auc"].isna().all():
         return [Text("No group has enough rows to be told apart from the reference.", "info")]
-    judged = "held-out rows" if proxies.study.settings.split.test_size else "the training rows"
+    judged = "held-out rows" if proxies.study.settings.split.test_size != 0 else "the training rows"
     parts: Parts = [
         _finding(proxies),
         Chart(proxies_figure(proxies.alone.head(_MOST_CHARTED)), "Each feature as a proxy"),

@@ -36,7 +36,7 @@ def changed_figures(review: Review, study: Study) -> str:
     by_default = [one for one in own_outcomes(roles) if one.favorable and not one.unfavorable]
     labels = (study.table.column(one.column).categories().labels for one in by_default)
     is_undecided = not study.table.layout and any(map(vocabulary.is_undecided, chain(*labels)))
-    was_small = study.dataset.fold().training.sizes.sum(axis=1) < study.screening.min_group_size
+    was_small = study.dataset.training.sizes.sum(axis=1) < study.screening.min_group_size
     corrections = {
         "The baseline and the starting threshold are now the lender's cutoff, which was not saved "
         "then, and thresholds that were in force are a what-if and not a finding.": roles.score,
@@ -50,6 +50,12 @@ def changed_figures(review: Review, study: Study) -> str:
         "A model now sets aside codes and far-out values, and more columns that give away the "
         "outcome or the group.": (
             isinstance(review.scenario.source, File) and study.dataset.trains_a_model
+        ),
+        "Rows are now held out whatever their group, and boosted trees are fitted anew.": (
+            study.settings.split.test_size != 0 or review.scenario.model.kind == "boosted"
+        ),
+        "Presets and fixes by group now approve the baseline's share of applicants.": (
+            study.cutoff_rule == "same-approvals"
         ),
         "Options are now judged on the held-out rows.": review.scenario.show_training,
     }

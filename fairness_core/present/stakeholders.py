@@ -52,8 +52,9 @@ def price_of_the_rule(found: Stakeholders) -> str:
     moved = [at for at in found.players if round(ruled[f"change {at}"])]
     changes = ", ".join(f"{ruled[f'change {at}']:+,.0f} for {titles[at]}" for at in moved)
     price = f"costs the lender {cost:,.0f}" if cost >= 0 else f"happens to gain it {-cost:,.0f}"
+    noise = "" if found.price.is_beyond_chance else ", which is within noise"
     return (
-        f"The rule {price}{share}. It changes the number of loans by "
+        f"The rule {price}{share}{noise}. It changes the number of loans by "
         f"{ruled['loans'] - free['loans']:+z,.0f}: {changes or 'none for any group'}."
     )
 
@@ -95,7 +96,11 @@ def present_choices(found: Stakeholders) -> Parts:
     ]
     unserved = ", ".join(_term(found, party).name for party in found.unserved)
     return [
-        Display("Choices", with_warnings(choices.assign(levels_down=False)), [whose, *fields]),
-        aside(unserved and f"No allowed thresholds are worth the lender's while for: {unserved}."),
+        Display("Choices", with_warnings(choices), [whose, *fields]),
+        aside(
+            "Each party chooses how much to lend as well as to whom, so the rule's price compares "
+            "the most profitable thresholds with it and without it.",
+            unserved and f"No allowed thresholds are worth the lender's while for: {unserved}.",
+        ),
         Folded("By group", [Display("Choices by group", choices, [whose, *by_group])]),
     ]

@@ -12,7 +12,19 @@ from fairness_core.evaluation.study import Study
 from fairness_core.evaluation.summaries import chance_gap
 from fairness_core.measure.confusion import UNKNOWN
 from fairness_core.measure.counts import Rule, Steps
-from fairness_core.scenario import Criterion, Decider, Model, OutcomeKind, Roles, Scenario, Subject
+from fairness_core.scenario import (
+    Criterion,
+    CutoffRule,
+    Decider,
+    Disparity,
+    Merit,
+    Model,
+    ModelKind,
+    OutcomeKind,
+    Roles,
+    Scenario,
+    Subject,
+)
 from fairness_core.topics.disparity import Audit
 
 UNDEFINED = "undefined"
@@ -38,7 +50,23 @@ QUESTIONS = {
 }
 
 
-MODEL_NAMES = {"logistic": "Logistic regression", "boosted": "Boosted trees"}
+MODEL_NAMES: dict[ModelKind, str] = {
+    "logistic": "Logistic regression",
+    "scorecard": "Scorecard",
+    "boosted": "Boosted trees",
+}
+
+DISPARITIES: dict[Disparity, str] = {"gap": "The gap", "di": "Approval ratio (DI)"}
+
+# Each meaning completes "The baseline and every fix ...".
+CUTOFF_RULES: dict[CutoffRule, Term] = {
+    "same-approvals": Term("The same share approved", "approve the same share of applicants"),
+    "most-accurate": Term("The most accurate cutoff", "get their own most accurate cutoff"),
+    "most-profitable": Term("The most profitable cutoff", "get their own most profitable cutoff"),
+    "half": Term(
+        "A fixed 0.5", "cut at 0.5, except thresholds by group, so they lend different amounts"
+    ),
+}
 
 GLOSSARY = {
     "Record, baseline and what-if": "The record is what the file says happened. The baseline is "
@@ -48,6 +76,12 @@ GLOSSARY = {
     "outcome. Whoever reaches the threshold is approved.",
     "Fairness penalty (lambda)": "How much the model is made to care about the gap while it is "
     "trained. At 0 it cares only about predicting well.",
+    "Like for like": "One rule sets the cutoff of every fix. By default each approves the "
+    "baseline's "
+    "share of applicants, so that lending more or less is not mistaken for the price of fairness.",
+    "Infers the group": "A fix that never sees the group can still work by guessing it. This AUC "
+    "is "
+    "how well its change in an applicant's score tells the group: 0.5 not at all, 1 perfectly.",
     "Approval ratio (DI, disparate impact)": "A group's approval rate divided by the reference "
     "group's. SPD, the statistical parity difference, subtracts them instead.",
     "Flagged": "DI is outside the screening band. It is a reason to look further, not a verdict.",
@@ -89,8 +123,6 @@ PER_GROUP_CAUTION = (
 
 TRIVIAL_CAUTION = "Nearly everyone gets the same decision, so any parity is trivial."
 
-# Templates for the one sentence that says what a result means.
-
 
 def number(value: float, spec: str = ".3f") -> str:
     """
@@ -124,7 +156,7 @@ def outcome_caution(study: Study) -> str:
     """What accuracy, TPR, FPR and profit mean here, if it is not what they usually do."""
     if study.roles.target and study.roles.target.kind == "decision":
         return _PAST_DECISION_CAUTION
-    sizes = study.dataset.fold().training.sizes.sum(axis=0)
+    sizes = study.dataset.training.sizes.sum(axis=0)
     if not 0 < sizes[UNKNOWN] < sizes.sum():
         return ""
     return (
@@ -149,6 +181,8 @@ def model_changes(model: Model) -> list[str]:
         {
             MODEL_NAMES[model.kind].lower(): model.kind != "logistic",
             "reweighed": model.reweigh,
+            f"without the {model.proxies_dropped} strongest proxies": model.proxies_dropped > 1,
+            "without the strongest proxy": model.proxies_dropped == 1,
             f"without {', '.join(model.dropped)}": model.dropped,
         }
     )
@@ -169,7 +203,17 @@ def judged_on(study: Study) -> str:
         return f"Fitted and judged on all {applicants:,.0f} applicants."
     if study.on_training:
         return f"Showing the {applicants:,.0f} training applicants."
+    if study.dataset.is_cross_fitted:
+        return f"Judged on all {applicants:,.0f} applicants, each fifth by a fit to the rest."
     return f"Judged on {applicants:,.0f} held-out applicants."
+
+
+def like_for_like(study: Study) -> str:
+    return f"The baseline and every fix {CUTOFF_RULES[study.cutoff_rule].meaning}."
+
+
+def merit_name(merit: Merit | None, roles: Roles) -> str:
+    return {"auc": "AUC", "profit": "Profit"}.get(merit or "", words_for(roles).accuracy)
 
 
 def judged_with_chance(evaluation: Evaluation) -> str:
@@ -190,6 +234,14 @@ def baseline_name(roles: Roles) -> str:
         return "a stand-in model with no fix"
     cutoff = "" if roles.score.cutoff is None else f" of {roles.score.cutoff:.12g}"
     return f"{roles.score.column} at the lender's cutoff{cutoff}"
+
+
+def no_fix_name(study: Study) -> str:
+    """What fixes are measured against, which a cutoff rule can make other than the lender's."""
+    if not (study.roles.score and study.retunes_the_lender):
+        return baseline_name(study.roles)
+    rule = study.cutoff_rule.replace("-", " ")
+    return f"{study.roles.score.column} at its {rule} cutoff, not the lender's"
 
 
 def subject_name(subject: Subject, roles: Roles) -> str:
@@ -219,34 +271,36 @@ def in_series(names: list[str]) -> str:
     return last.join(filter(None, [between.join(names[:-1]), *names[-1:]]))
 
 
-def steps_in_words(steps: Steps) -> str:
+def steps_in_words(steps: Steps, exact: bool = False) -> str:
     """
     >>> steps_in_words(((0.5, 0.25), (float("inf"), 0.75)))
     '0.5 for 25% of applicants, nobody for 75%'
     """
-    names = [_brief(threshold) for threshold, _ in steps]
+    names = [_threshold_in_words(threshold, exact) for threshold, _ in steps]
     if len(steps) == 1:
         return names[0]
     parts = [f"{name} for {chance:.0%}" for name, (_, chance) in zip(names, steps, strict=True)]
     return ", ".join([f"{parts[0]} of applicants", *parts[1:]])
 
 
-def _brief(threshold: float) -> str:
+def _threshold_in_words(threshold: float, exact: bool) -> str:
     if np.isinf(threshold):
         return "nobody"
-    return format(threshold, ".4g" if abs(threshold) < 1 else ".6g")
+    return format(threshold, ".12g" if exact else ".4g" if abs(threshold) < 1 else ".6g")
 
 
-def rule_in_words(rule: Rule, groups: Sequence[str]) -> str:
+def rule_in_words(rule: Rule, groups: Sequence[str], exact: bool = False) -> str:
     if len(set(rule)) == 1:
-        return f"{steps_in_words(rule[0])} for everyone"
+        return f"{steps_in_words(rule[0], exact)} for everyone"
     pairs = zip(groups, rule, strict=True)
-    return "; ".join(f"{group}: {steps_in_words(steps)}" for group, steps in pairs)
+    return "; ".join(f"{group}: {steps_in_words(steps, exact)}" for group, steps in pairs)
 
 
 def option_changes(evaluation: Evaluation) -> list[str]:
-    is_trained = evaluation.study.dataset.trains_a_model
-    changes = model_changes(evaluation.option.model) if is_trained else []
+    model = evaluation.option.model
+    changes = model_changes(model) if evaluation.study.dataset.trains_a_model else []
+    if evaluation.penalty and (score := evaluation.study.roles.score):
+        changes.append(f"{score.column} corrected by {MODEL_NAMES[model.kind].lower()}")
     if evaluation.penalty:
         gap = CRITERIA[evaluation.criterion].meaning
         changes.append(f"a penalty of {evaluation.penalty:g} on the {gap}")
@@ -265,14 +319,20 @@ def departures(scenario: Scenario) -> str:
         MODEL_NAMES[option.model.kind].lower(): option.model.kind != baseline.model.kind,
         f"ridge {option.model.ridge:g}": option.model.ridge != baseline.model.ridge,
         "other features": option.features != baseline.features,
-        f"lambda {option.penalty:g}": option.penalty,
+        "other directions": _directions(option.model) != _directions(baseline.model),
     }
     changes = [*model_changes(option.model.but(kind="logistic")), *those_that_apply(of_the_model)]
     thresholds = ["other thresholds"] if option.policy != baseline.policy else []
-    return ", ".join([*(changes if scenario.roles.decider is Decider.MODEL else []), *thresholds])
+    penalty = [f"lambda {option.penalty:g}"] if option.penalty else []
+    is_trained = penalty or scenario.roles.decider is Decider.MODEL
+    return ", ".join([*(changes if is_trained else []), *penalty, *thresholds])
+
+
+def _directions(model: Model) -> tuple[set[str], set[str]]:
+    return set(model.rising), set(model.falling)
 
 
 def whose_option(current: Evaluation, baseline: Evaluation) -> str:
     if current == baseline:
-        return f"This is the baseline: {baseline_name(current.study.roles)}."
+        return f"This is the baseline: {no_fix_name(current.study)}."
     return f"This is the current what-if: {option_settings(current)}."

@@ -1,8 +1,25 @@
 """Settings by subject, and the links and reviews that save them."""
 
 from fairness_core.scenario.goals import Payoffs, Stakes, Target
-from fairness_core.scenario.option import Criterion, GroupRule, Model, Option, Policy, Preset, Step
-from fairness_core.scenario.page_state import AuditChoices, Bookmark, Subject, Toy
+from fairness_core.scenario.option import (
+    Criterion,
+    GroupRule,
+    Model,
+    ModelKind,
+    Option,
+    Policy,
+    Preset,
+    Step,
+)
+from fairness_core.scenario.page_state import (
+    AuditChoices,
+    Axes,
+    Bookmark,
+    Disparity,
+    Merit,
+    Subject,
+    Toy,
+)
 from fairness_core.scenario.review import Pin, Review
 from fairness_core.scenario.roles import (
     Attribute,
@@ -25,21 +42,26 @@ from fairness_core.scenario.sources import (
     Simulation,
     Source,
 )
-from fairness_core.scenario.study import Screening, Split, StudySettings
+from fairness_core.scenario.study import CutoffRule, Screening, Split, StudySettings
 
 __all__ = [
     "Attribute",
     "AuditChoices",
+    "Axes",
     "Bookmark",
     "Criterion",
     "Cut",
+    "CutoffRule",
     "Decider",
     "Decision",
+    "Disparity",
     "Example",
     "File",
     "Filter",
     "GroupRule",
+    "Merit",
     "Model",
+    "ModelKind",
     "Option",
     "Outcome",
     "OutcomeKind",

@@ -45,6 +45,12 @@ def _from_version_1(fields: dict[str, Any]) -> None:
         roles, audit = scenario.get("roles", {}), scenario.setdefault("audit", {})
         if roles.get("score"):
             roles["score"].setdefault("lower_is_better", False)
+            scenario["penalty"] = 0  # it had no effect on a score
+        scenario.setdefault("split", {}).setdefault("test_size", 0.3)
+        source = scenario.get("source", {"kind": "simulation"})
+        is_textbook = source.get("kind") == "example" and source.get("name") == "textbook"
+        if (is_textbook or source.get("kind") == "simulation") and not roles.get("score"):
+            scenario["cutoff_rule"] = "half"
         # Version 1 audited a score at whatever thresholds were in force.
         of_decisions = audit.pop("of_decisions", None)
         if of_decisions or (of_decisions is None and roles.get("score")):

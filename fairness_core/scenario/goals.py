@@ -36,3 +36,6 @@ class Target(Settings):
 
     max_gap: Share = 0.05
     for_profit: bool = False
+    # Given, it starts a search for an alternative that gives up at most this much: a fraction of
+    # the decisions' accuracy, or of the baseline's profit.
+    accepted_loss: Share | None = None

@@ -7,17 +7,37 @@ from pydantic import Field, model_validator
 from fairness_core.base import limits
 from fairness_core.base.errors import quoted
 from fairness_core.scenario.settings import Settings, Share
+from fairness_core.scenario.study import FOLDS
 
 Criterion = Literal["demographic-parity", "equal-opportunity", "equalized-odds"]
 Preset = Literal["start", "half", "accurate", "equal-rates", "equal-opportunity", "custom"]
 
 
+ModelKind = Literal["logistic", "scorecard", "boosted"]
+
+
 class Model(Settings):
-    kind: Literal["logistic", "boosted"] = "logistic"
+    """On the lender's score, this is the form of the correction that lambda learns."""
+
+    kind: ModelKind = "logistic"
     criterion: Criterion = "demographic-parity"
     ridge: Annotated[float, Field(ge=0, le=1e9)] = 1.0
     reweigh: bool = False
     dropped: tuple[str, ...] = ()
+    proxies_dropped: Annotated[int, Field(ge=0)] = 0  # the strongest on the training rows
+    rising: tuple[str, ...] = ()  # more of these features never counts against an applicant
+    falling: tuple[str, ...] = ()  # more of these never counts for one
+
+    @model_validator(mode="after")
+    def _one_direction(self) -> Self:
+        if both := set(self.rising) & set(self.falling):
+            raise ValueError(
+                f"{quoted(min(both))} cannot both only help and only hurt. Choose one."
+            )
+        return self
+
+    def without_fixes(self) -> Self:
+        return self.but(reweigh=False, dropped=(), proxies_dropped=0)
 
 
 class Step(Settings):
@@ -25,15 +45,20 @@ class Step(Settings):
     probability: Share = 1.0
 
 
+Lottery = Annotated[tuple[Step, ...], Field(min_length=1, max_length=8)]
+
+
 class GroupRule(Settings):
     """One threshold for a group, or several with the chance that each is used."""
 
     group: str
-    steps: Annotated[tuple[Step, ...], Field(min_length=1, max_length=8)]
+    steps: Lottery
+    by_fold: Annotated[tuple[Lottery, ...], Field(max_length=FOLDS)] = ()  # each chosen without it
 
     @model_validator(mode="after")
     def _chances_add_up(self) -> Self:
-        if abs(sum(step.probability for step in self.steps) - 1) > 1e-6:
+        totals = (sum(step.probability for step in one) for one in (self.steps, *self.by_fold))
+        if any(abs(total - 1) > 1e-6 for total in totals):
             raise ValueError(f"The probabilities for {quoted(self.group)} must add up to 1.")
         return self
 
@@ -45,13 +70,14 @@ class Policy(Settings):
     share: Share | None = None  # for "equal-rates"; None: the starting threshold's share
     shared: float | None = None  # for groups with no rule of their own; None: the starting one
     rules: Annotated[tuple[GroupRule, ...], Field(max_length=limits.GROUPS)] = ()
+    folds: int | None = None  # a checksum of those that `by_fold` is for; on others it is ignored
 
 
 Penalty = Annotated[float, Field(ge=0, le=1e6)]
 
 
 class Option(Settings):
-    """One way to decide who is approved. On the lender's score, only `policy` has an effect."""
+    """One way to decide who is approved. On the lender's score, lambda corrects it."""
 
     model: Model = Model()
     features: tuple[str, ...] | None = None  # None: every column that is not ruled out
@@ -60,4 +86,4 @@ class Option(Settings):
 
     def without_fixes(self) -> "Option":
         """The same kind of model on the same features, at the starting threshold."""
-        return Option(model=self.model.but(reweigh=False, dropped=()), features=self.features)
+        return Option(model=self.model.without_fixes(), features=self.features)

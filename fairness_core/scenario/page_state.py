@@ -50,7 +50,19 @@ class Bookmark(Settings):
     step: Annotated[int, Field(ge=0)] = 0
 
 
+Merit = Literal["accuracy", "auc", "profit"]
+Disparity = Literal["gap", "di"]
+
+
+class Axes(Settings):
+    """What a frontier plots. With no `merit`, it is what the fixes maximize."""
+
+    merit: Merit | None = None
+    disparity: Disparity = "gap"
+
+
 class PageState(Settings):
+    axes: Axes = Axes()
     audit: AuditChoices = AuditChoices()
     individuals: Likeness = Likeness()
     toy: Toy = Toy()

@@ -2,10 +2,8 @@
 
 from typing import Literal, Self
 
-from pydantic import Field
-
 from fairness_core.scenario.formats import packed, unpacked, up_to_date
-from fairness_core.scenario.goals import Payoffs, Stakes, Target
+from fairness_core.scenario.goals import Stakes, Target
 from fairness_core.scenario.option import Model, Option, Penalty, Policy
 from fairness_core.scenario.page_state import PageState
 from fairness_core.scenario.study import StudySettings
@@ -20,7 +18,6 @@ class Scenario(PageState, StudySettings):
     policy: Policy = Policy()
     # Set only while the option is on another model or other features than the baseline is.
     baseline: Option | None = None
-    payoffs: Payoffs = Field(default_factory=lambda own: Payoffs.usual(bool(own["roles"].amount)))
     stakes: Stakes = Stakes()
     target: Target = Target()
 
@@ -52,6 +49,11 @@ class Scenario(PageState, StudySettings):
         """Change the baseline's model or features. An option that was built on it follows."""
         option = self.option if self.baseline else self.option.with_setting(path, value)
         return self.but(baseline=self.baseline_option.with_setting(path, value)).with_option(option)
+
+    def trying(self, path: str, value: object) -> Self:
+        """Change the option's model, as a what-if. The lender's score is the same under any."""
+        changed = self.with_baseline(path, value) if self.roles.score else self
+        return changed.with_option(changed.option.with_setting(path, value))
 
     def to_link(self) -> str:
         """Every setting, defaults included, so that a link outlives a change of default."""

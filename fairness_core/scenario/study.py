@@ -1,17 +1,25 @@
 """What is studied: the data, its roles, its split, and when a group is flagged."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field
 
 from fairness_core.base import limits
+from fairness_core.scenario.goals import Payoffs
 from fairness_core.scenario.roles import Attribute, Outcome, Roles
 from fairness_core.scenario.settings import Seed, Settings
 from fairness_core.scenario.sources import Simulation, Source
 
+FOLDS, CROSS_FITTED_BELOW, USUAL_TEST_SIZE = 5, 10_000, 0.3
+
+# How the baseline's threshold, and every fix's, is chosen on the training rows.
+CutoffRule = Literal["same-approvals", "most-accurate", "most-profitable", "half"]
+
 
 class Split(Settings):
-    test_size: Annotated[float, Field(ge=0, le=0.9)] = 0.3
+    """With no `test_size`, small data is cross-fitted, and large data holds out the usual share."""
+
+    test_size: Annotated[float, Field(ge=0, le=0.9)] | None = None
     seed: Seed = 0
 
 
@@ -33,3 +41,5 @@ class StudySettings(Settings):
     )
     split: Split = Split()
     screening: Screening = Screening()
+    cutoff_rule: CutoffRule = "same-approvals"
+    payoffs: Payoffs = Field(default_factory=lambda own: Payoffs.usual(bool(own["roles"].amount)))

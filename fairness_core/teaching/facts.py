@@ -41,7 +41,7 @@ class Facts:
 
     def closed(self) -> "Facts":
         """At the last lambda on the slider."""
-        return self.but(penalty=self._analysis.current.scorer.penalties()[-1])
+        return self.but(penalty=self._analysis.current.penalties()[-1])
 
     def result(self) -> Row:
         current = self._analysis.current

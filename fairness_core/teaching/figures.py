@@ -21,10 +21,10 @@ from fairness_core.present.reweighing import reweighing_figure
 from fairness_core.present.stakeholders import named_choices
 from fairness_core.teaching import impossibility, textbook
 from fairness_core.topics.analysis import Analysis
+from fairness_core.topics.axes import axes_for, frontier_for
 from fairness_core.topics.calibration import check_calibration
 from fairness_core.topics.disparity import audit_of_outcomes
 from fairness_core.topics.fixes import compare_fixes
-from fairness_core.topics.frontier import trace_frontier
 from fairness_core.topics.overview import frequencies
 from fairness_core.topics.reweighing import reweighing_stages
 from fairness_core.topics.stakeholders import Stakeholders, bargain
@@ -37,8 +37,9 @@ FigureName = Literal[
 
 def _frontier(analysis: Analysis) -> go.Figure:
     numbers = summary(analysis.current, analysis.current.result(), analysis.scenario.payoffs)
+    numbers["auc"] = analysis.current.counts().overall_auc()
     now = Series("Now", numbers, ["now"], theme.WARNING, "star", 18)
-    return tradeoff_figure(trace_frontier(analysis.baseline), [now])
+    return tradeoff_figure(frontier_for(analysis, analysis.baseline), axes_for(analysis), [now])
 
 
 def _payoffs(found: Stakeholders) -> go.Figure:
@@ -65,7 +66,7 @@ FIGURES: dict[FigureName, Callable[[Analysis], go.Figure | Display]] = {
     "rates": lambda one: bars.rates_figure(one.current),
     "thresholds": lambda one: bars.thresholds_figure(one.current),
     "frontier": _frontier,
-    "fixes": lambda one: fixes_figure(compare_fixes(one)),
+    "fixes": lambda one: fixes_figure(compare_fixes(one), axes_for(one)),
     "pairwise": lambda one: pairwise_figure(one.current.result().rate, one.study.cohort.titles),
     "reliability": lambda one: calibration_figure(check_calibration(one.current)),
     "impossibility": lambda one: impossibility_figure(

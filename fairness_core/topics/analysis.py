@@ -42,7 +42,7 @@ class Analysis:
         return group_table(result, cohort.groups, cohort.reference, study.compared, study.screening)
 
     def penalty_frontier(self, penalties: Sequence[float] | None = None) -> pd.DataFrame:
-        """Each lambda's model at the shared threshold. The objective is on the training rows."""
+        """Each lambda's model under the cutoff rule. The objective is on the training rows."""
         return frontier.penalty_table(self.current, self.scenario.payoffs, penalties)
 
     def threshold_frontier(

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from fairness_core.base import limits
 from fairness_core.base.arrays import Floats
 from fairness_core.base.caching import cached
 from fairness_core.base.errors import InputError
@@ -68,16 +69,23 @@ def _log_odds_ratios(cohort: Cohort, controls: Sequence[Feature]) -> tuple[Float
     features = [Categories("group", cohort.group, cohort.groups), *controls]
     sample = Sample.of(cohort).merged(features)
     encoding = Encoding.learn(features, sample)
+    if (terms := len(encoding.scales)) > limits.CONTROL_TERMS:
+        raise InputError(
+            f"The controls make {terms:,} terms (one for each number and each category), and the "
+            f"limit is {limits.CONTROL_TERMS}. Choose fewer."
+        )
     objective = Objective(
         encoding.blocks(features, sample),
         sizes=sample.sizes,
         scales=encoding.scales,
-        ridge=0,
+        ridge=np.zeros(terms),
         criterion="demographic-parity",
         compared=np.zeros(len(cohort.groups), bool),
+        loss_weights=np.ones_like(sample.sizes),
+        order=np.empty((0, terms)),
     )
     coefficients = Solver(objective).unpenalized.coefficients
-    information = objective.curvature(coefficients) * objective.applicants
+    information = objective.curvature(coefficients)[0] * objective.applicants
     by_group = encoding.level_terms(0, len(cohort.groups))
     contrasts = by_group[cohort.others] - by_group[cohort.reference]
     # Where a control gives the group away the matrix is singular, and the error comes out huge.

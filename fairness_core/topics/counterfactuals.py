@@ -21,12 +21,12 @@ Value = str | float | None
 
 
 def trained_scorer(evaluation: Evaluation) -> TrainedScorer:
-    if not isinstance(scorer := evaluation.scorer, TrainedScorer):
+    if evaluation.study.roles.score:
         raise InputError(
             "This needs a model that can score new values. Train one in place of the score.",
             "score",
         )
-    return scorer
+    return evaluation.model
 
 
 def _with_values(feature: Feature, values: list[Value]) -> Feature:

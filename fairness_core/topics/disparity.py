@@ -11,6 +11,7 @@ from fairness_core.base.caching import cached
 from fairness_core.base.errors import InputError
 from fairness_core.data.cohort import Cohort
 from fairness_core.data.groups import refuse_identifiers
+from fairness_core.evaluation.applicants import judged_applicants
 from fairness_core.evaluation.evaluation import Evaluation
 from fairness_core.evaluation.study import Study
 from fairness_core.files.table import Table
@@ -54,7 +55,9 @@ class Audit:
 
     @property
     def compared(self) -> Bools:
-        if self.evaluation and self.is_of_a_model:  # it has only the judged rows
+        if self.evaluation and (
+            self.is_of_a_model or self.evaluation.penalty
+        ):  # it has only the judged rows
             return self.evaluation.study.compared
         return self.result().size >= self.screening.min_group_size
 
@@ -177,13 +180,12 @@ OF_THE_FILE: dict[Subject, Callable[[Study], Audit]] = {
 
 @cached(size=2)
 def audit_of_option(study: Study, option: Option, subject: Subject = "option") -> Audit:
-    """On the lender's score it uses every row, and on a model the judged ones."""
+    """On the lender's own score it uses every row, and otherwise the judged ones."""
     evaluation, cohort = Evaluation(study, option), study.cohort
-    rule = evaluation.rule()
-    if study.roles.decider is Decider.MODEL:
-        rows = study.judged()
-        scores = evaluation.scorer.score_rows(evaluation.penalty, rows.rows)
-        cohort = replace(cohort.subset(rows.rows, rows.weight), score=scores)
-    assert cohort.score is not None
-    chances = approval_chances(rule, cohort.group, cohort.score, cohort.lower_is_better)
+    if cohort.score is None or evaluation.penalty:
+        cohort, chances = judged_applicants(evaluation)
+    else:
+        chances = approval_chances(
+            evaluation.rule(), cohort.group, cohort.score, cohort.lower_is_better
+        )
     return Audit(cohort, chances, study.screening, study.roles, subject, evaluation)

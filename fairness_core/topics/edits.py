@@ -7,7 +7,7 @@ from fairness_core.data.dataset import Dataset
 from fairness_core.files.table import Table
 from fairness_core.scenario import Payoffs, Policy, Roles, Scenario
 
-Lost = Literal["filters", "features", "cutoff", "thresholds", "reference", "payoffs"]
+Lost = Literal["filters", "features", "cutoff", "thresholds", "reference", "payoffs", "penalty"]
 
 
 class Edited(NamedTuple):
@@ -30,6 +30,8 @@ def apply_edit(before: Scenario, after: Scenario, table: Table) -> Edited:
             remaining = [name for name in names if name not in gone]
             after, lost["features"] = after.with_setting(f"{path}.features", remaining), gone
 
+    if after.penalty and _column(old) != _column(roles):  # lambda was a penalty on other scores
+        after, lost["penalty"] = after.but(penalty=0), ()
     is_new_scale = _scale(old) != _scale(roles)
     if old.score and old.score.cutoff is not None and _column(old) != _column(roles):
         lost["cutoff"] = (old.score.column,)

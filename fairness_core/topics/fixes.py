@@ -1,4 +1,4 @@
-"""Which fix costs least? Every way to close a gap, on the same data and the same split."""
+"""Which fix costs least? Every way to close a gap, on the same rows and under one cutoff rule."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -9,16 +9,23 @@ import pandas as pd
 
 from fairness_core.base.arrays import Floats
 from fairness_core.base.caching import cached
-from fairness_core.evaluation.evaluation import Evaluation, train_and_judge_all
+from fairness_core.evaluation.applicants import paired
+from fairness_core.evaluation.evaluation import Evaluation
+from fairness_core.evaluation.fitting import ranked_proxies
 from fairness_core.evaluation.study import Study
-from fairness_core.evaluation.summaries import chance_gap, summary, summary_against_first
-from fairness_core.measure.confusion import EQUALIZED, Confusion
+from fairness_core.evaluation.summaries import (
+    chance_gap,
+    changes_from,
+    summary,
+    summary_against_first,
+)
+from fairness_core.measure.confusion import EQUALIZED
 from fairness_core.measure.intervals import accuracy_intervals, gap_intervals
-from fairness_core.scenario import Option, Payoffs, Target
+from fairness_core.scenario import Merit, Option, Payoffs, Policy, Target
 from fairness_core.topics import frontier
 from fairness_core.topics.analysis import Analysis
-from fairness_core.topics.frontier import Candidate, Frontier
-from fairness_core.topics.proxies import feature_strengths
+from fairness_core.topics.axes import goal_merit
+from fairness_core.topics.frontier import Candidate, Frontier, Measured
 
 _MOST_DROPPED = 6
 _SHARED_STEPS = 100
@@ -29,10 +36,10 @@ Method = Callable[[Evaluation, float, Payoffs | None], list[Candidate]]
 
 
 def _no_fix(baseline: Evaluation, *_goal: object) -> list[Candidate]:
-    return [Candidate("none", None, baseline.option)]
+    return frontier.no_fix(baseline)
 
 
-def _reweighed(baseline: Evaluation, *_goal: object) -> list[Candidate]:
+def reweighed(baseline: Evaluation, *_goal: object) -> list[Candidate]:
     option = baseline.option.with_setting("model.reweigh", True)
     return [Candidate("reweighing", None, option)] if baseline.study.dataset.trains_a_model else []
 
@@ -51,24 +58,28 @@ def _by_group(baseline: Evaluation, max_gap: float, payoffs: Payoffs | None) -> 
 
 
 def _one_threshold(baseline: Evaluation, *_goal: object) -> list[Candidate]:
+    """Not a fix: it changes how much is lent."""
     counts = baseline.counts(training=True)
-    thresholds = np.union1d(counts.quantiles(_SHARED_STEPS), counts.extremes)
-    return frontier.one_threshold(baseline, thresholds)
+    return [
+        Candidate("shared", at, baseline.option.but(policy=Policy(preset="custom", shared=at)))
+        for at in np.union1d(counts.quantiles(_SHARED_STEPS), counts.extremes).tolist()
+    ]
 
 
-def _without_proxies(baseline: Evaluation, *_goal: object) -> list[Candidate]:
+def without_proxies(baseline: Evaluation, *_goal: object) -> list[Candidate]:
     if not baseline.study.dataset.trains_a_model:
         return []
-    ranked = tuple(feature_strengths(baseline.study, baseline.option.features)["feature"])
-    drops = [ranked[:count] for count in range(1, min(len(ranked), _MOST_DROPPED + 1))]
+    ranked = tuple(ranked_proxies(baseline.study.dataset, baseline.option.features, 0))
     return [
-        Candidate("dropping", names, baseline.option.with_setting("model.dropped", names))
-        for names in drops
+        Candidate(
+            "dropping", ranked[:count], baseline.option.with_setting("model.proxies_dropped", count)
+        )
+        for count in range(1, min(len(ranked), _MOST_DROPPED + 1))
     ]
 
 
 METHODS: tuple[Method, ...] = (
-    _no_fix, _reweighed, _penalized, _by_group, _one_threshold, _without_proxies
+    _no_fix, reweighed, _penalized, _by_group, without_proxies, _one_threshold
 )  # fmt: skip
 
 
@@ -77,50 +88,62 @@ class Fixes:
     """Options are chosen on the training rows, and described on the rows that are judged."""
 
     frontier: Frontier  # `chosen` marks each method's best within the target, or else its closest
+    best: pd.DataFrame  # those, by method, with their `changes_from` no fix
     target: Target
+    merit: Merit  # what the fixes maximize
     is_within_noise: bool  # the judged rows are too few to show whether there is a gap to close
-
-    @property
-    def best(self) -> pd.DataFrame:
-        points = self.frontier.points
-        return points[points["chosen"]].reset_index(drop=True)
+    meeting_target: list[str]  # those methods, the cheapest first
+    level_with_cheapest: list[str]  # the others whose cost cannot be told from the first's
 
 
 def compare_fixes(analysis: Analysis) -> Fixes:
-    scenario = analysis.scenario
     analysis.study.dataset.require_both_outcomes()
-    target = (
-        scenario.target if scenario.roles.has_repayment else scenario.target.but(for_profit=False)
-    )
-    return _compare(analysis.study, analysis.baseline.option, target, scenario.payoffs)
+    target = analysis.scenario.target.but(accepted_loss=None)
+    return _compare(analysis.study, analysis.baseline.option, target, analysis.scenario.payoffs)
 
 
 @cached(size=8)
 def _compare(study: Study, option: Option, target: Target, payoffs: Payoffs) -> Fixes:
-    baseline, goal = Evaluation(study, option), payoffs if target.for_profit else None
+    baseline, merit = Evaluation(study, option), goal_merit(study, target)
+    goal = payoffs if merit == "profit" else None
     by_method = [found for method in METHODS if (found := method(baseline, target.max_gap, goal))]
-    results = [_results(study, tuple(one.option for one in found)) for found in by_method]
-    trained, judged = map(Confusion.joined, zip(*results, strict=True))
-    candidates = [one for found in by_method for one in found]
+    measured = Measured.joined([frontier.measure(baseline, found) for found in by_method])
+    candidates, judged = [one for found in by_method for one in found], measured.judged
 
-    in_training, limit = summary(baseline, trained, payoffs), target.max_gap + _ROUNDING
-    frame = summary_against_first(baseline, judged, payoffs).assign(train_gap=in_training["gap"])
-    frame["out_of_reach"] = frame["train_gap"] > limit
+    in_training, limit = summary(baseline, measured.trained, payoffs), target.max_gap + _ROUNDING
+    frame = summary_against_first(baseline, judged, payoffs)
+    frame["out_of_reach"] = in_training["gap"] > limit
     frame["missed_target"] = (frame["gap"] > limit) & ~frame["out_of_reach"]
     frame["gap_low"], frame["gap_high"] = gap_intervals(judged, baseline.criterion, study.compared)
     frame["accuracy_low"], frame["accuracy_high"] = accuracy_intervals(judged)
-
     excess = (in_training["gap"] - limit).clip(lower=0).fillna(0)
-    order = np.lexsort([-in_training["profit" if goal else "accuracy"], excess])
+    order = np.lexsort([-in_training[merit], excess])
     frame["chosen"] = ~pd.Series([one.method for one in candidates])[order].duplicated()
+
+    every = Frontier.of(baseline, candidates, measured, frame)
+    best = every.points[every.points["chosen"]].reset_index(drop=True)
+    best = best.join(changes_from(baseline, best["option"], payoffs)).set_axis(
+        best["method"].tolist()
+    )
+    meeting = _meeting_target(best, limit).sort_values(merit, ascending=False, kind="stable")
     is_within_noise = chance_gap(baseline) >= max(frame["gap"][0], target.max_gap)
-    return Fixes(Frontier.of(baseline, candidates, frame), target, is_within_noise)
+    level = _level_with_first(study, meeting["option"], goal)
+    return Fixes(every, best, target, merit, is_within_noise, meeting.index.tolist(), level)
 
 
-@cached(size=32)
-def _results(study: Study, options: tuple[Option, ...]) -> tuple[Confusion, Confusion]:
-    """Kept for each method, so that a new target or new payoffs refit no model."""
-    return train_and_judge_all(study, options)
+def _meeting_target(best: pd.DataFrame, limit: float) -> pd.DataFrame:
+    """The fixes that meet it in training, unless the judged rows rule that out."""
+    is_ruled_out = best["out_of_reach"] | ~(best["gap_low"] <= limit)
+    is_no_fix = best["trivial"] | best["other_share"] | best["method"].isin(["none", "shared"])
+    return best[~(is_ruled_out | is_no_fix)]
+
+
+def _level_with_first(study: Study, options: pd.Series, payoffs: Payoffs | None) -> list[str]:
+    def is_level(option: Option) -> bool:
+        pair = paired(Evaluation(study, options.iloc[0]), Evaluation(study, option))
+        return not (pair.in_profit(payoffs) if payoffs else pair.in_accuracy()).is_beyond_chance
+
+    return [method for method, option in options.iloc[1:].items() if is_level(option)]
 
 
 def pairwise_rates(evaluation: Evaluation) -> dict[tuple[int, ...], Floats]:

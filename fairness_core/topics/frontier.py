@@ -1,4 +1,4 @@
-"""What does a smaller gap cost? The options that lambda and thresholds can reach."""
+"""What does a smaller gap cost? The options that lambda and thresholds by group can reach."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,19 +10,16 @@ import pandas as pd
 from fairness_core.base.arrays import Floats
 from fairness_core.base.caching import cached
 from fairness_core.base.progress import progress
-from fairness_core.evaluation.evaluation import (
-    PRESET_GAP,
-    Evaluation,
-    judge_all,
-    train_and_judge_all,
-)
+from fairness_core.evaluation.applicants import GroupInference, share_changed
+from fairness_core.evaluation.cutoffs import Goal, goal_of
+from fairness_core.evaluation.evaluation import PRESET_GAP, Evaluation, batches, judged, trained
 from fairness_core.evaluation.study import Study
-from fairness_core.evaluation.summaries import summary
-from fairness_core.measure.confusion import ACCURACY, FAVORABLE, UNFAVORABLE
+from fairness_core.evaluation.summaries import SAME_SHARE, summary
+from fairness_core.measure.confusion import Confusion
 from fairness_core.scenario import Option, Payoffs, Policy
+from fairness_core.topics.cutoff import lacks_cutoff
 
 _GAPS_TRIED = 25
-_SHARED_STEPS = 60
 
 
 class Candidate(NamedTuple):
@@ -33,70 +30,125 @@ class Candidate(NamedTuple):
     option: Option
 
 
+class Measured(NamedTuple):
+    """Several options, along the first axis of each."""
+
+    trained: Confusion
+    judged: Confusion
+    auc: Floats
+    group_auc: Floats  # from `GroupInference`
+
+    @classmethod
+    def joined(cls, parts: "Sequence[Measured]") -> "Measured":
+        trained, judged, *areas = zip(*parts, strict=True)
+        return cls(Confusion.joined(trained), Confusion.joined(judged), *map(np.concatenate, areas))
+
+
 @dataclass(frozen=True, eq=False)
 class Frontier:
     start: Evaluation
-    points: pd.DataFrame  # a row for each candidate, with its `summary`
-    floor: float  # the accuracy of approving everyone or no one, whichever is higher
+    points: pd.DataFrame  # a row for each candidate, with its `summary`, `auc` and `group_auc`
 
     @classmethod
     def of(
-        cls, start: Evaluation, candidates: Sequence[Candidate], numbers: pd.DataFrame
+        cls,
+        start: Evaluation,
+        candidates: Sequence[Candidate],
+        measured: Measured,
+        numbers: pd.DataFrame,
     ) -> "Frontier":
-        points = pd.DataFrame(candidates, dtype=object).join(numbers)
-        outcomes = start.study.judged().sizes.sum(axis=0)[[UNFAVORABLE, FAVORABLE]]
-        return cls(start, points, outcomes.max() / outcomes.sum())
+        numbers = numbers.assign(
+            auc=measured.auc,
+            group_auc=measured.group_auc,
+            train_gap=measured.trained.gap(start.criterion, start.study.compared),
+        )
+        return cls(start, pd.DataFrame(candidates, dtype=object).join(numbers))
 
 
-def trace_frontier(start: Evaluation) -> Frontier:
-    """One threshold for all, thresholds by group, and the penalty if the model takes one."""
-    return _trace(start.study, start.at_rest().option)
+def measure(start: Evaluation, candidates: Sequence[Candidate]) -> Measured:
+    return _measure(start.study, start.option, tuple(one.option for one in candidates))
 
 
-@cached(size=4)
-def _trace(study: Study, option: Option) -> Frontier:
-    start = Evaluation(study, option)
-    candidates = [
-        *one_threshold(start, start.counts(training=True).quantiles(_SHARED_STEPS)),
-        *thresholds_by_group(start),
-        *penalized(start),
-    ]
-    results = judge_all(study, [one.option for one in candidates])
-    return Frontier.of(start, candidates, summary(start, results, Payoffs()).drop(columns="profit"))
+@cached(size=64)
+def _measure(study: Study, start: Option, options: tuple[Option, ...]) -> Measured:
+    """Kept, so that a new target or new payoffs refit no model."""
+    inference = GroupInference(Evaluation(study, start))
+    return Measured.joined(
+        [
+            Measured(
+                trained(batch),
+                judged(batch),
+                np.full(len(batch), batch[0].counts().overall_auc()),
+                np.array([inference.auc(one) for one in batch]),
+            )
+            for batch in batches(study, options)
+        ]
+    )
 
 
-def one_threshold(start: Evaluation, thresholds: Floats) -> list[Candidate]:
-    return [
-        Candidate("shared", at, start.option.but(policy=Policy(preset="custom", shared=at)))
-        for at in thresholds.tolist()
-    ]
+def frontier_of(
+    start: Evaluation, methods: Sequence[list[Candidate]], payoffs: Payoffs
+) -> Frontier:
+    measured = Measured.joined([measure(start, own) for own in methods if own])
+    candidates = [one for own in methods for one in own]
+    return Frontier.of(start, candidates, measured, summary(start, measured.judged, payoffs))
+
+
+def trace_frontier(start: Evaluation, payoffs: Payoffs, for_profit: bool = False) -> Frontier:
+    """No fix, thresholds by group, and the penalty, wherever the data allows each."""
+    start, has_outcomes = start.at_rest(), start.study.dataset.has_both_outcomes
+    by_group = (
+        thresholds_by_group(start, (), payoffs if for_profit else None) if has_outcomes else []
+    )
+    return frontier_of(start, [no_fix(start), by_group, penalized(start)], payoffs)
+
+
+def no_fix(start: Evaluation) -> list[Candidate]:
+    return [Candidate("none", None, start.option)]
 
 
 def penalized(start: Evaluation, penalties: Sequence[float] | None = None) -> list[Candidate]:
-    if not start.scorer.takes_penalty:
+    if not start.takes_penalty:
         return []
     return [
         Candidate("penalty", penalty, start.option.but(penalty=penalty))
-        for penalty in penalties or start.scorer.penalties()
+        for penalty in penalties or start.penalties()
     ]
 
 
 def thresholds_by_group(
     start: Evaluation, max_gaps: Sequence[float] | None = None, payoffs: Payoffs | None = None
 ) -> list[Candidate]:
-    """For each gap allowed in training, the most accurate or, with `payoffs`, most profitable."""
+    """The best under the cutoff rule for each gap in training; with `payoffs`, for profit."""
     start.study.dataset.require_both_outcomes()
-    progress("Searching for the best thresholds", 0.5)
-    search, goal = start.search(), (payoffs or ACCURACY, payoffs is not None)
-    if not max_gaps:
+    goal = goal_of(start.study, payoffs)
+    return _thresholds_by_group(start.study, start.option, tuple(max_gaps or ()), goal)
+
+
+@cached(size=16)
+def _thresholds_by_group(
+    study: Study, option: Option, max_gaps: tuple[float, ...], goal: Goal
+) -> list[Candidate]:
+    start, by_fold = Evaluation(study, option), []
+    search, gaps = start.search(), list(max_gaps)
+    if not gaps:
         (free,) = search.best("demographic-parity", [1.0], *goal)
         widest = search.counts.decide(free).gap(start.criterion, search.compared)
         steps = np.linspace(PRESET_GAP, np.fmax(widest, PRESET_GAP), _GAPS_TRIED)
-        max_gaps = np.unique(np.ceil(steps * 1000 - 1e-9) / 1000).tolist()
-    rules = search.best(start.criterion, max_gaps, *goal)
+        gaps = np.unique(np.ceil(steps * 1000 - 1e-9) / 1000).tolist()
+    for one in (folds := start.every_fold()):
+        progress("Searching for the best thresholds", one.fold / len(folds))
+        by_fold.append(one.search().best(start.criterion, gaps, *goal))
+    is_kept = np.ones(len(gaps), bool)
+    if search.keeps_share and not max_gaps:  # a small group's rate moves in steps, and may not fit
+        for one, rules in zip(folds, by_fold, strict=True):
+            counts = one.counts(training=True)
+            share = counts.at(one.shared_threshold()).overall_rate
+            is_kept &= np.abs(counts.under(rules).overall_rate - share) <= SAME_SHARE / 2
     return [
-        Candidate("thresholds", gap, start.with_rule(rule))
-        for gap, rule in zip(max_gaps, rules, strict=True)
+        Candidate("thresholds", gap, start.with_rules(rules))
+        for gap, kept, *rules in zip(gaps, is_kept | ~is_kept.any(), *by_fold, strict=True)
+        if kept
     ]
 
 
@@ -104,30 +156,53 @@ def penalty_table(
     start: Evaluation, payoffs: Payoffs, penalties: Sequence[float] | None
 ) -> pd.DataFrame:
     policy = start.option.policy
-    shared = policy if policy.preset == "half" else Policy(shared=policy.shared)
-    candidates, rows = penalized(start.but(policy=shared), penalties), []
-    for done, candidate in enumerate(candidates):
-        progress("Scoring each model", done / len(candidates))
+    start = start.but(
+        penalty=0, policy=policy if policy.preset == "half" else Policy(shared=policy.shared)
+    )
+    if not (candidates := penalized(start, penalties)):
+        return pd.DataFrame()
+    rows = []
+    for candidate in candidates:
         one = Evaluation(start.study, candidate.option)
-        fit, threshold = one.scorer.fit(one.penalty), one.shared_threshold()
-        assert fit is not None
-        facts = {"lambda": candidate.setting, "objective": fit.objective, "threshold": threshold}
-        numbers = summary(one, one.result(), payoffs).iloc[0].to_dict()
-        rows.append(facts | numbers | {"converged": fit.converged, "flat": fit.flat})
-    return pd.DataFrame(rows)
+        facts = one.scorer.facts(one.penalty)._asdict()
+        rows.append(
+            {
+                "lambda": candidate.setting,
+                "threshold": one.shared_threshold(),
+                **facts,
+                "changed": share_changed(one),
+            }
+        )
+    return pd.DataFrame(rows).join(_numbers(start, candidates, payoffs))
 
 
 def thresholds_table(
     start: Evaluation, payoffs: Payoffs, max_gaps: Sequence[float] | None, for_profit: bool
 ) -> pd.DataFrame:
-    study, start = start.study, start.but(penalty=0)
+    study, policy = start.study, start.option.policy
     if for_profit:
         study.dataset.require_repayment()
-    candidates = thresholds_by_group(start, max_gaps, payoffs if for_profit else None)
-    options = [one.option for one in candidates]
-    trained, judged = train_and_judge_all(study, options)
-    return summary(start, judged, payoffs).assign(
-        max_gap=[one.setting for one in candidates],
-        train_gap=trained.gap(start.criterion, study.compared),
-        rule=pd.Series([Evaluation(study, option).rule() for option in options], dtype=object),
+    if (
+        lacks_cutoff(study.roles) and study.cutoff_rule == "same-approvals"
+    ):  # there is no share to keep
+        rule = "most-profitable" if for_profit else "most-accurate"
+        study = Study.of(study.table, study.settings.but(cutoff_rule=rule, payoffs=payoffs))
+    start = Evaluation(
+        study,
+        start.option.but(
+            penalty=0, policy=Policy(shared=0.5 if policy.preset == "half" else policy.shared)
+        ),
     )
+    candidates = thresholds_by_group(start, max_gaps, payoffs if for_profit else None)
+    rules = [
+        [fold.rule() for fold in Evaluation(study, one.option).every_fold()] for one in candidates
+    ]
+    return _numbers(start, candidates, payoffs).assign(
+        max_gap=[one.setting for one in candidates],
+        rule=pd.Series([own[0] for own in rules], dtype=object),
+        fold_rules=pd.Series([own[1:] for own in rules], dtype=object),
+    )
+
+
+def _numbers(start: Evaluation, candidates: list[Candidate], payoffs: Payoffs) -> pd.DataFrame:
+    return frontier_of(start, [candidates], payoffs).points.drop(columns=list(Candidate._fields))

@@ -3,16 +3,19 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 
+from fairness_core.evaluation.applicants import GroupInference
 from fairness_core.evaluation.evaluation import Evaluation, judge_all
-from fairness_core.evaluation.summaries import summary_against_first
-from fairness_core.scenario import Option, Payoffs, Review
+from fairness_core.evaluation.summaries import changes_from, summary_against_first
+from fairness_core.scenario import Axes, Option, Payoffs, Review
 from fairness_core.scenario.review import BASELINE, IN_FORCE
 from fairness_core.topics.analysis import Analysis
+from fairness_core.topics.axes import axes_for, frontier_for
 from fairness_core.topics.composition import protected_features
 from fairness_core.topics.cutoff import lacks_cutoff
-from fairness_core.topics.frontier import Frontier, trace_frontier
+from fairness_core.topics.frontier import Frontier
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +30,7 @@ class ReviewedOptions:
     recommended: int | None
     payoffs: Payoffs
     frontier: Frontier | None  # None without a baseline, or without both outcomes
+    axes: Axes
 
     @property
     def has_baseline(self) -> bool:
@@ -51,14 +55,22 @@ def compare_options(analysis: Analysis, review: Review) -> ReviewedOptions:
     table = summary_against_first(analysis.current, results, payoffs).assign(
         name=names, remark=[notes.get(name, "") for name in names]
     )
-    table["levels_down"] &= BASELINE in options
+    evaluations = [Evaluation(study, option) for option in options.values()]
+    table = table.join(changes_from(evaluations[0], list(options.values()), payoffs))
+    inference = GroupInference(evaluations[0])
+    table["group_auc"] = [
+        inference.auc(one) if BASELINE in options else np.nan for one in evaluations
+    ]
+    table["auc"] = [one.counts().overall_auc() for one in evaluations]
+    table[["levels_down", "other_share"]] &= BASELINE in options
     has_frontier = BASELINE in options and study.dataset.has_both_outcomes
     return ReviewedOptions(
-        [Evaluation(study, option) for option in options.values()],
+        evaluations,
         table,
         names.index(review.recommended) if review.recommended in names else None,
         payoffs,
-        trace_frontier(analysis.baseline) if has_frontier else None,
+        frontier_for(analysis, analysis.baseline) if has_frontier else None,
+        axes_for(analysis),
     )
 
 
@@ -81,6 +93,6 @@ def attribute_use(evaluation: Evaluation) -> AttributeUse:
     study, option = evaluation.study, evaluation.option
     is_trained = study.dataset.trains_a_model
     return AttributeUse(
-        in_training=is_trained and bool(evaluation.penalty or option.model.reweigh),
+        in_training=bool(evaluation.penalty) or (is_trained and option.model.reweigh),
         in_the_decision=bool(protected_features(evaluation)) or len(set(evaluation.rule())) > 1,
     )

@@ -12,13 +12,13 @@ from fairness_core.base.parallel import in_parallel
 from fairness_core.base.progress import progress
 from fairness_core.data.samples import Sample
 from fairness_core.evaluation.study import Study
-from fairness_core.files.values import Categories, Feature
+from fairness_core.files.values import Feature
 from fairness_core.measure.confusion import FAVORABLE, OUTCOMES, UNFAVORABLE
-from fairness_core.models.boosting import Trees
+from fairness_core.mitigate.dropping import binned_auc, bins_of, ranked_auc
+from fairness_core.models.trees import fitted_log_odds
 from fairness_core.topics.analysis import Analysis
 
 SAMPLED_ROWS = 15_000  # of each group, for the boosted trees
-_MOST_BINS = 32
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +32,7 @@ class Proxies:
 def find_proxies(analysis: Analysis) -> Proxies:
     study, features = analysis.study, analysis.features
     together = joint_strengths(study, features) if analysis.scenario.audit.joint_proxies else None
-    group_rows = np.diff(study.dataset.fold().training.bounds[::OUTCOMES])
+    group_rows = np.diff(study.holding_out().dataset.folds()[0].training.bounds[::OUTCOMES])
     is_sampled = bool(group_rows.max() > SAMPLED_ROWS)
     return Proxies(study, feature_strengths(study, features), together, is_sampled)
 
@@ -46,13 +46,17 @@ def feature_strengths(study: Study, chosen: tuple[str, ...] | None) -> pd.DataFr
     higher than chance could make it, given how many are tried.
     """
     progress("Measuring each feature as a proxy", 0.3)
-    cohort, samples, others = study.cohort, study.dataset.fold(), _compared_others(study)
+    cohort, samples, others = (
+        study.cohort,
+        study.holding_out().dataset.folds()[0],
+        _compared_others(study),
+    )
     cells, features = len(cohort.groups) * OUTCOMES, study.dataset.features(chosen)
     held_out, tests = samples.held_out.sizes.sum(axis=1), len(features) * len(others)
     by_chance = [_auc_by_chance(held_out[cohort.reference], held_out[at], tests) for at in others]
 
     def strengths(feature: Feature) -> tuple[str, float, float, bool]:
-        bins, count = _bins(feature, samples.training)
+        bins, count = bins_of(feature, samples.training)
         train, test = (
             np.bincount(bins[one.rows] * cells + one.cell, one.weight, count * cells).reshape(
                 count, -1, OUTCOMES
@@ -60,13 +64,13 @@ def feature_strengths(study: Study, chosen: tuple[str, ...] | None) -> pd.DataFr
             for one in samples
         )
         by_group = [
-            _binned_auc(
+            binned_auc(
                 *(tally.sum(axis=2)[:, [cohort.reference, group]] for tally in (train, test))
             )
             for group in others
         ]
         sizes = test.sum(axis=(0, 2))[others]
-        outcome = _binned_auc(
+        outcome = binned_auc(
             *(tally.sum(axis=1)[:, [UNFAVORABLE, FAVORABLE]] for tally in (train, test))
         )
         average = float(quotient(np.nansum(sizes * by_group), sizes.sum()))
@@ -85,15 +89,18 @@ def joint_strengths(study: Study, chosen: tuple[str, ...] | None) -> pd.DataFram
     for done, group in enumerate(others := _compared_others(study)):
         progress("Predicting the group from the features", done / len(others))
         (train, train_weight), (test, test_weight) = (
-            _some_of(sample, (cohort.reference, group), rng) for sample in study.dataset.fold()
+            _some_of(sample, (cohort.reference, group), rng)
+            for sample in study.holding_out().dataset.folds()[0]
         )
         area = by_chance = np.nan
         if len(np.unique(cohort.group[test])) == 2:
-            trees = Trees(features, train, cohort.group[train] == group, train_weight)
-            _, ranks = np.unique(trees.log_odds(features, test), return_inverse=True)
+            log_odds = fitted_log_odds(
+                features, train, cohort.group[train] == group, train_weight, test
+            )
+            _, ranks = np.unique(log_odds, return_inverse=True)
             is_group = cohort.group[test] == group
             tally = np.bincount(2 * ranks + is_group, test_weight, 2 * ranks.max() + 2)
-            area = _auc(tally.reshape(-1, 2))
+            area = ranked_auc(tally.reshape(-1, 2))
             by_chance = _auc_by_chance(tally[::2].sum(), tally[1::2].sum(), len(others))
         rows.append((cohort.titles[group], area, by_chance))
     return pd.DataFrame(rows, columns=["group", "auc", "by_chance"])
@@ -120,27 +127,3 @@ def _some_of(
         )
     at = np.concatenate(picks)
     return sample.rows[at], np.ones(len(at)) if sample.weight is None else 1.0 * sample.weight[at]
-
-
-def _bins(feature: Feature, train: Sample) -> tuple[Ints, int]:
-    if isinstance(feature, Categories):
-        return feature.codes.astype(np.int32) + 1, len(feature.labels) + 1
-    values = feature.values[train.rows[:: max(len(train.rows) // 20_000, 1)]]
-    values = values[~np.isnan(values)]
-    steps = int(np.clip(len(values) // 100, 4, _MOST_BINS))
-    edges = np.unique(np.quantile(values, np.linspace(0, 1, steps + 1))) if len(values) else values
-    # NaN sorts above infinity, so blanks get the last bin to themselves.
-    return np.searchsorted([*edges, np.inf], feature.values), len(edges) + 2
-
-
-def _binned_auc(train: Floats, test: Floats) -> float:
-    """Rank the bins by their training share of the second class, and judge that on `test`."""
-    prior = quotient(train[:, 1].sum(), train.sum())
-    _, ranks = np.unique((train[:, 1] + prior) / (train.sum(axis=1) + 1), return_inverse=True)
-    return _auc(np.column_stack([np.bincount(ranks, side) for side in test.T]))
-
-
-def _auc(tally: Floats | Ints) -> float:
-    """From the counts of two classes at each ascending rank."""
-    below = np.cumsum(tally[:, 0]) - tally[:, 0] / 2
-    return float(quotient(tally[:, 1] @ below, tally[:, 0].sum() * float(tally[:, 1].sum())))

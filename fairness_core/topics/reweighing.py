@@ -51,7 +51,7 @@ def reweighing_stages(analysis: Analysis) -> Reweighing:
 
 @cached(size=4)
 def _stages(study: Study, option: Option) -> Reweighing:
-    cohort, sizes = study.cohort, study.dataset.fold().training.sizes
+    cohort, sizes = study.cohort, study.dataset.training.sizes
     weighted = np.nan_to_num(sizes * cell_weights(sizes))
     results = [
         audit_of_outcomes(study).result(),

@@ -6,14 +6,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from fairness_core.base.arrays import Floats, Ints
+from fairness_core.base.caching import cached
 from fairness_core.base.progress import progress
+from fairness_core.evaluation.applicants import GroupInference, share_changed
 from fairness_core.evaluation.evaluation import Evaluation
+from fairness_core.evaluation.study import Study
 from fairness_core.measure.confusion import Confusion
 from fairness_core.measure.counts import Counts, Rule
-from fairness_core.models.logistic import Fit
-from fairness_core.scenario import Decider, Preset
+from fairness_core.models.scorers import FitFacts
+from fairness_core.scenario import Decider, Option, Preset
+from fairness_core.topics import frontier
 from fairness_core.topics.analysis import Analysis
-from fairness_core.topics.frontier import Frontier, trace_frontier
 
 _QUANTILES = 120
 _ROWS_THAT_TAKE_TIME = 10_000  # below it, a progress bar would cost more than the work
@@ -25,8 +28,11 @@ class Stop:
     """One lambda, at every threshold that a slider can reach."""
 
     penalty: float
-    fit: Fit | None
+    fit: FitFacts
+    group_auc: float  # from `GroupInference`, against no penalty
+    changed: float  # from `share_changed`
     auc: Floats
+    overall_auc: float
     thresholds: Floats  # ascending: round scores, and wherever the applicants are
     bin_edges: Ints  # the positions of those that are the histogram's edges
     results: Confusion
@@ -40,7 +46,6 @@ class Sliders:
     stops: list[Stop]
     presets: list[Preset]
     roc: Confusion  # with no penalty
-    frontier: Frontier | None  # None without both outcomes
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,15 +59,22 @@ class Position:
 
 
 def sliders(start: Evaluation) -> Sliders:
-    penalties, stops = start.scorer.penalties(), []
+    return _sliders(start.study, start.option)
+
+
+@cached(size=4)
+def _sliders(study: Study, option: Option) -> Sliders:
+    start = Evaluation(study, option)
+    penalties, stops = start.penalties(), []
+    areas = frontier.measure(start, frontier.penalized(start) or frontier.no_fix(start)).group_auc
     for done, penalty in enumerate(penalties):
         progress("Scoring each model", done / len(penalties))
-        stops.append(_stop(start.but(penalty=penalty)))
+        stops.append(_stop(start.but(penalty=penalty), areas[done]))
     counts, (low, high) = start.counts(), _score_range(start)
     has_outcomes = bool(stops[0].results.known.any())
     offered: dict[Preset, bool] = {
         "start": True,
-        "half": 0 <= low <= high <= 1 and not start.study.starts_at_half,
+        "half": 0 <= low <= high <= 1 and start.study.cutoff_rule != "half",
         "accurate": has_outcomes,
         "equal-rates": True,
         "equal-opportunity": has_outcomes,
@@ -72,30 +84,35 @@ def sliders(start: Evaluation) -> Sliders:
         stops,
         [preset for preset, applies in offered.items() if applies],
         counts.at(counts.quantiles(_QUANTILES)[:, None]),
-        trace_frontier(start) if start.study.dataset.has_both_outcomes else None,
     )
 
 
 def position(analysis: Analysis) -> Position:
     evaluation = analysis.current
-    standard, by_penalty = evaluation.scorer.penalties(), {}
+    standard, by_penalty = evaluation.penalties(), {}
     penalties = sorted({*standard, evaluation.penalty})
     for done, penalty in enumerate(penalties):
         if len(evaluation.study.judged().rows) > _ROWS_THAT_TAKE_TIME:
             progress("Applying the thresholds", done / len(penalties))
-        rule = (one := evaluation.but(penalty=penalty)).rule()
-        by_penalty[penalty] = rule, one.counts().decide(rule)
-    typed = None if evaluation.penalty in standard else _stop(evaluation)
-    return Position(evaluation, by_penalty, evaluation.at_rest() == analysis.baseline, typed)
+        one = evaluation.but(penalty=penalty)
+        by_penalty[penalty] = one.rule(), one.result()
+    start, typed = evaluation.at_rest(), None
+    if evaluation.penalty not in standard:
+        typed = _stop(evaluation, GroupInference(start).auc(start.but(penalty=evaluation.penalty)))
+    is_baseline = start == analysis.baseline and not start.study.retunes_the_lender
+    return Position(evaluation, by_penalty, is_baseline, typed)
 
 
-def _stop(evaluation: Evaluation) -> Stop:
+def _stop(evaluation: Evaluation, group_auc: float) -> Stop:
     counts, even = evaluation.counts(), _even_steps(*_score_range(evaluation))
     thresholds = np.union1d(even, _rounded_quantiles(counts))
     return Stop(
         evaluation.penalty,
-        evaluation.scorer.fit(evaluation.penalty),
+        evaluation.scorer.facts(evaluation.penalty),
+        group_auc,
+        share_changed(evaluation),
         counts.auc(),
+        counts.overall_auc(),
         thresholds,
         np.searchsorted(thresholds, even[::2]),
         counts.at(thresholds[:, None]),
@@ -105,6 +122,7 @@ def _stop(evaluation: Evaluation) -> Stop:
 def _score_range(evaluation: Evaluation) -> tuple[float, float]:
     if evaluation.study.roles.decider is Decider.MODEL:
         return 0.0, 1.0
+    evaluation = evaluation.at_rest()  # so that the sliders keep their scale as lambda moves
     ends = [*evaluation.counts().extremes, *evaluation.counts(training=True).extremes]
     return (0.0, 1.0) if min(ends) >= 0 and 0.5 < max(ends) <= 1 else (min(ends), max(ends))
 

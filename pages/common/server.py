@@ -28,7 +28,7 @@ ROUTES = [Route(live_panel.PLOTLY_URL, _plotly_script)]
 
 @asynccontextmanager
 async def lifespan(_app: object) -> AsyncIterator[None]:
-    live_panel.curves(sources.analysis_for(Scenario()).current)
+    live_panel.curves(sources.analysis_for(Scenario()))
     # Streamlit collects garbage after every run. What exists by now need never be searched again.
     gc.collect()
     gc.freeze()

@@ -160,6 +160,8 @@ def _describe(scenario: Scenario) -> None:
     if roles.scope:
         facts["Only rows with"] = roles.scope
     facts["Baseline"] = wording.baseline_name(roles)
+    if scenario.cutoff_rule != "same-approvals":
+        facts["Fixes are compared at"] = wording.CUTOFF_RULES[scenario.cutoff_rule].name.lower()
     if what_if := wording.departures(scenario):
         facts["Current what-if"] = what_if
     text.facts(facts)

@@ -137,3 +137,8 @@ def baseline_setting(path: str, shown: Any = None) -> dict[str, Any]:
     """Like `setting`, for the baseline's model or features."""
     value = attrgetter(path)(scenario().baseline_option) if shown is None else shown
     return controlled(path, value, lambda new: attempt(lambda: scenario().with_baseline(path, new)))
+
+
+def option_setting(path: str, shown: Any) -> dict[str, Any]:
+    """Like `setting`, for the model of the current what-if."""
+    return controlled(path, shown, lambda new: attempt(lambda: scenario().trying(path, new)))

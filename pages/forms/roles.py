@@ -18,7 +18,7 @@ from fairness_core.scenario import Attribute
 from fairness_core.topics.analysis import Analysis
 from pages.common import draft, proposed, state, text, widgets
 from pages.common.proposed import Fields
-from pages.forms import filters, results
+from pages.forms import filters, model, results
 
 _DIRECTIONS = {False: "Higher is better", True: "Lower is better"}
 
@@ -138,6 +138,11 @@ def _baseline(table: Table, roles: Fields, analysis: Analysis | None) -> None:
             text.notice("The file suggests that this score runs the other way.", "warning")
         if analysis:
             widgets.cutoff(analysis, lambda new: draft.change_roles(score=score | {"cutoff": new}))
+        if analysis and not table.origin.no_rows and not draft.is_unconfirmed():
+            label = "What lambda may correct the score from"
+            with (shown := st.expander(label, key="correction", on_change="rerun")):
+                if shown.open:
+                    _model(table, analysis)
     elif analysis and analysis.study.dataset.trains_a_model:
         _model(table, analysis)
 
@@ -156,6 +161,9 @@ def _model(table: Table, analysis: Analysis) -> None:
         return
     st.multiselect("Features", choices, wrap=True, **state.baseline_setting("features", names))
     widgets.one_of("Model", wording.MODEL_NAMES, **state.baseline_setting("model.kind"))
+    if names and analysis.scenario.baseline_option.model.kind == "scorecard":
+        with widgets.explained():
+            model.directions(analysis, analysis.scenario.baseline_option, state.baseline_setting)
 
 
 def _rows_and_counts(table: Table, roles: Fields) -> None:
@@ -173,7 +181,11 @@ def _rows_and_counts(table: Table, roles: Fields) -> None:
 
 def _advanced() -> None:
     with st.grid(2):
-        st.number_input("Held-out share", 0.0, 0.9, step=0.05, **state.setting("split.test_size"))
+        usual = "Five folds below 10,000 applicants, and otherwise 0.3."
+        tied = state.setting("split.test_size")
+        st.number_input(
+            "Held-out share", 0.0, 0.9, None, 0.05, help=usual, placeholder="Automatic", **tied
+        )
         st.number_input("Seed of the split", 0, 2**32 - 1, **state.setting("split.seed"))
         st.number_input("Smallest group to judge", 1, **state.setting("screening.min_group_size"))
         st.number_input("Ridge", 0.0, step=1.0, **state.baseline_setting("model.ridge"))

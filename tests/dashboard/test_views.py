@@ -88,7 +88,7 @@ def test_a_fix_is_adopted_and_reaches_the_report():
     dashboard = Dashboard().go("compare")
     advertised = {row[0]: row for row in dashboard.tables["Fixes at the target gap"]}["Penalty"]
     in_force = dashboard.click("Penalty").go("report").tables["Options"][-1]
-    assert in_force[1:6] == [advertised[3].split()[0], *advertised[4:8]]
+    assert in_force[1:7] == advertised[2:8]
     assert advertised[1] == f"lambda {dashboard.scenario.penalty:g}"
 
 

@@ -1,6 +1,6 @@
 """ROC curves and the accuracy-fairness frontier."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,7 +17,7 @@ from fairness_core.scenario import Screening
 
 @dataclass(frozen=True, eq=False)
 class Series:
-    """One method's points: a frame with `gap`, `accuracy` and `trivial`, and a name for each.
+    """One method's points: a frame with a `summary` and `auc`, and a name for each.
 
     Those that a `chosen` column marks are drawn larger, with their intervals.
     """
@@ -28,7 +28,25 @@ class Series:
     color: str
     symbol: str = "circle"
     size: int = 6
-    shown_whole: bool = True  # False for a curve that runs far down, to denying everyone
+    shown_whole: bool = True  # False for a curve that can run far down
+
+
+@dataclass(frozen=True)
+class Scale:
+    """How one column of the points is drawn."""
+
+    column: str
+    title: str
+    spec: str  # for a value
+    ticks: str = ""
+    times: float = 1
+    least_span: float = 0.02  # so that noise does not fill the chart
+    ideal: float | None = None  # for a disparity: no disparity, which is drawn at the left
+
+    def of(self, points: pd.DataFrame) -> pd.Series:
+        values = points[self.column]
+        # A ratio is drawn as the lower rate over the higher, so that 1 is always an end.
+        return self.times * (values.where(~(values > 1), 1 / values) if self.ideal else values)
 
 
 def roc_figure(
@@ -49,10 +67,9 @@ def roc_figure(
     )
 
 
-def frontier_figure(
-    series: Sequence[Series], gap_name: str, accuracy_name: str, floor: float
-) -> go.Figure:
-    """Accuracy against the gap. The axis reaches down to `floor`, what needs no model at all."""
+def frontier_figure(series: Sequence[Series], x: Scale, y: Scale) -> go.Figure:
+    """A merit against a disparity. Up and to the left is better."""
+    values = f"{x.title}: %{{x:{x.spec}}}<br>{y.title}: %{{y:{y.spec}}}"
     traces: list[dict[str, Any]] = [
         {
             "type": "scatter",
@@ -60,12 +77,9 @@ def frontier_figure(
             "name": theme.label(one.name),
             "meta": one.symbol,
             "legendrank": -at,  # what is drawn on top is named first
-            "x": (100 * one.points["gap"]).tolist(),
-            "y": one.points["accuracy"].tolist(),
-            "text": [
-                theme.label(f"{setting} (trivial)" if trivial else setting)
-                for setting, trivial in zip(one.settings, one.points["trivial"], strict=True)
-            ],
+            "x": x.of(one.points).tolist(),
+            "y": y.of(one.points).tolist(),
+            "text": list(map(_hover, one.settings, one.points.to_dict("records"))),
             "line": {"color": one.color, "width": 1.5},
             "marker": {
                 "color": one.color,
@@ -76,34 +90,42 @@ def frontier_figure(
                     theme.hollow_if(trivial, one.symbol) for trivial in one.points["trivial"]
                 ],
             },
-            "hovertemplate": "%{text}<br>gap %{x:.1f} points, accuracy %{y:.1%}<extra></extra>",
+            "hovertemplate": f"%{{text}}<br>{values}<extra></extra>",
         }
         for at, one in enumerate(series)
     ]
     for trace, one in zip(traces, series, strict=True):
         if "chosen" in one.points:
             trace["marker"]["size"] = np.where(one.points["chosen"], 12, one.size).tolist()
-            trace |= {
-                "error_x": _error_bars(one, "gap", 100),
-                "error_y": _error_bars(one, "accuracy", 1),
-            }
-    points = pd.concat([one.points for one in series]).dropna(subset=["gap", "accuracy"])
-    widest = 100 * (max(points["gap"].max(), 0.02) if len(points) else 1.0)
-    best = points["accuracy"].max() if len(points) else 1.0
-    worst = [one.points["accuracy"].min() for one in series if one.shown_whole]
-    if "chosen" in points:
-        worst.append(points.query("chosen")["accuracy"].min())
-    lowest = np.nanmin([floor, best - 0.02, *worst])
-    pad = (best - lowest) * 0.1
-    return theme.figure(
-        traces,
-        x=theme.axis(f"{gap_name} (points)", range=[-0.03 * widest, 1.08 * widest]),
-        y=theme.axis(accuracy_name, range=[lowest - pad, best + pad], tickformat=".1~%"),
+            trace |= {"error_x": _error_bars(one, x), "error_y": _error_bars(one, y)}
+    shown = pd.concat(
+        [one.points if one.shown_whole else one.points.query("chosen") for one in series]
     )
+    return theme.figure(traces, x=_axis(x, shown), y=_axis(y, shown))
 
 
-def _error_bars(series: Series, name: str, scale: float) -> dict[str, Any]:
-    points = scale * series.points[[name, f"{name}_low", f"{name}_high"]]
+def _hover(setting: str, point: Mapping[str, Any]) -> str:
+    trivial = " (trivial)" if point["trivial"] else ""
+    return f"{theme.label(setting + trivial, 60)}<br>Approved: {point['approval_rate']:.1%}"
+
+
+def _axis(scale: Scale, points: pd.DataFrame) -> dict[str, Any]:
+    values = scale.of(points).dropna()
+    low, high = (values.min(), values.max()) if len(values) else (0.0, 1.0)
+    least = scale.least_span * (scale.times if scale.column != "profit" else max(abs(high), 1))
+    if scale.ideal is None:
+        low = min(low, high - least)
+        ends = [low - 0.1 * (high - low), high + 0.1 * (high - low)]
+    else:
+        reach = min(low - 1, -least) if scale.ideal else max(high, least)
+        ends = [scale.ideal - 0.03 * reach, scale.ideal + 1.08 * reach]
+    return theme.axis(scale.title, range=ends, tickformat=scale.ticks)
+
+
+def _error_bars(series: Series, scale: Scale) -> dict[str, Any] | None:
+    if f"{(name := scale.column)}_low" not in series.points:
+        return None
+    points = scale.times * series.points[[name, f"{name}_low", f"{name}_high"]]
     points = points.where(series.points["chosen"])
     return {
         "array": (points[f"{name}_high"] - points[name]).tolist(),

@@ -10,6 +10,7 @@ from fairness_core import __version__
 from fairness_core.base.errors import InputError
 from fairness_core.base.progress import progress
 from fairness_core.present import wording
+from fairness_core.present.alternatives import present_alternatives, search_verdict
 from fairness_core.present.audit import OF_THE_DATA, OF_THE_SUBJECT, AuditTopic
 from fairness_core.present.calibration import present_calibration, roc_chart
 from fairness_core.present.composition import attribute_caution, present_composition
@@ -22,13 +23,15 @@ from fairness_core.present.disparity import (
 )
 from fairness_core.present.display import Display, Field
 from fairness_core.present.findings import audit_findings, finding_in_brief, what_is_audited
-from fairness_core.present.fixes import noise_warning, present_fixes
+from fairness_core.present.fixes import cheapest_fix, noise_warning, present_fixes
+from fairness_core.present.formula import present_formula
 from fairness_core.present.options import option_in_words, present_options
 from fairness_core.present.parts import Document, Parts, Section, Text, aside
 from fairness_core.present.review import carried_over, changed_figures, recommendation
 from fairness_core.present.wording import joined
 from fairness_core.scenario import Decider, Review
 from fairness_core.topics import audit_choices
+from fairness_core.topics.alternatives import search_alternatives
 from fairness_core.topics.analysis import Analysis
 from fairness_core.topics.calibration import check_calibration
 from fairness_core.topics.composition import composition
@@ -36,6 +39,7 @@ from fairness_core.topics.controls import after_controls
 from fairness_core.topics.cutoff import CutoffNeededError
 from fairness_core.topics.disparity import Audit, audit_beside, audit_for_findings
 from fairness_core.topics.fixes import compare_fixes
+from fairness_core.topics.formula import write_out
 from fairness_core.topics.options import ReviewedOptions, compare_options
 
 _METHOD = (
@@ -59,7 +63,7 @@ def build_document(analysis: Analysis, review: Review) -> Document:
     progress("Writing the report", 0.2)
     roles, review = analysis.scenario.roles, review.but(scenario=analysis.scenario)
     analysis = analysis.but(show_training=False)
-    audit = options = None
+    audit = options = search = None
     obstacles = []
     try:
         audit = audit_for_findings(analysis.study)
@@ -69,11 +73,18 @@ def build_document(analysis: Analysis, review: Review) -> Document:
         options = compare_options(analysis, review)
     except InputError as error:
         obstacles.append(f"No options are compared. {error}")
+    try:
+        search = search_alternatives(analysis)
+    except InputError as error:
+        obstacles.append(f"No alternative was searched for. {error}")
     first_page: Parts = [
         *(_findings(analysis, audit) if audit else [Text(obstacles[0], "lead")]),
         carried_over(review),
         changed_figures(review, analysis.study),
         *_recommendation(review, options),
+        f"A less discriminatory alternative was searched for. {search_verdict(search)}"
+        if search
+        else "",
         *dict.fromkeys(map(attribute_caution, options.evaluations if options else [])),
         "These findings are statistical, not a legal verdict.",
     ]
@@ -84,6 +95,11 @@ def build_document(analysis: Analysis, review: Review) -> Document:
         *([Section("The audit", _groups(analysis, audit))] if audit else []),
         *_closer_look(analysis, audit),
         *(_options(analysis, options) if options else []),
+        *(
+            [Section("A less discriminatory alternative", present_alternatives(search))]
+            if search
+            else []
+        ),
         _method(analysis, options, obstacles),
     ]
     subtitle = (
@@ -123,9 +139,7 @@ def _recommendation(review: Review, options: ReviewedOptions | None) -> Parts:
         ]
     baseline = options.evaluations[0]
     shown = [options.recommended] if options.recommended else range(1, len(options.table))[:2]
-    lead = (
-        f"What-ifs were tried against the baseline, {wording.baseline_name(baseline.study.roles)}."
-    )
+    lead = f"What-ifs were tried against the baseline, {wording.no_fix_name(baseline.study)}."
     effects = [option_in_words(options, at) for at in shown]
     return [recommendation(review), joined(lead, *effects, wording.judged_with_chance(baseline))]
 
@@ -170,9 +184,16 @@ def _options(analysis: Analysis, options: ReviewedOptions) -> list[Section]:
     if options.frontier:
         fixes = compare_fixes(analysis)
         heading = Text("For comparison, each method's best", "heading")
-        sections[0].parts.extend([heading, *present_fixes(fixes), *noise_warning(fixes)])
+        sections[0].parts.extend(
+            [heading, cheapest_fix(fixes), *present_fixes(fixes), *noise_warning(fixes)]
+        )
+    at = options.recommended or 0
+    if (
+        shown := options.evaluations[at]
+    ).option.model.kind == "scorecard" and shown.study.dataset.trains_a_model:
+        whose = f"This is the scorecard behind {options.table['name'][at]}."
+        sections.append(Section("The scorecard", [whose, *present_formula(write_out(shown))]))
     if analysis.study.dataset.has_both_outcomes:
-        at = options.recommended or 0
         calibration = check_calibration(options.evaluations[at])
         whose = f"These are the scores behind {options.table['name'][at]}."
         parts: Parts = [whose, roc_chart(calibration), *present_calibration(calibration)]
@@ -183,11 +204,11 @@ def _options(analysis: Analysis, options: ReviewedOptions) -> list[Section]:
 def _method(analysis: Analysis, options: ReviewedOptions | None, obstacles: list[str]) -> Section:
     scenario, origin = analysis.scenario, analysis.table.origin
     parts: Parts = [*_METHOD, *obstacles]
-    if options and scenario.split.test_size:
+    if options and scenario.split.test_size != 0:
         parts.append(
-            f"Models and thresholds are chosen on {1 - scenario.split.test_size:.0%} of the rows, "
-            f"drawn within each group and outcome with seed {scenario.split.seed}, and judged on "
-            "the rest. The findings use every row."
+            f"Models and thresholds never see the rows that judge them, which are drawn with seed "
+            f"{scenario.split.seed}. {wording.judged_on(analysis.study)} The findings use every "
+            "row."
         )
     if options and scenario.roles.decider is Decider.MODEL:
         parts.append(

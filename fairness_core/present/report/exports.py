@@ -9,43 +9,62 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from fairness_core.base.errors import InputError, quoted
-from fairness_core.measure.counts import approval_chances
+from fairness_core.base.errors import InputError, listed, quoted
+from fairness_core.evaluation.evaluation import Evaluation
+from fairness_core.files.table import Table
 from fairness_core.present.display import spreadsheet_text
 from fairness_core.present.report.document import build_document
 from fairness_core.present.report.html import render_html
 from fairness_core.present.report.workbook import render_workbook
+from fairness_core.present.wording import no_fix_name
 from fairness_core.scenario import Review
+from fairness_core.scenario.review import BASELINE
 from fairness_core.topics.analysis import Analysis
+from fairness_core.topics.handover import decide_new_file, own_decisions
 from fairness_core.topics.options import option_to_export
 
 
 def decisions_csv(analysis: Analysis, review: Review) -> bytes:
     """Every row in use, with its score and its chance of approval under one option."""
     option, evaluation = option_to_export(analysis, review)
-    cohort, every = analysis.study.cohort, np.arange(len(analysis.study.cohort.group))
-    scores = evaluation.scorer.score_rows(evaluation.penalty, every)
-    train, held_out = analysis.study.dataset.fold()
-    unseen = np.zeros(len(every), np.int64)
-    if held_out is not train:
-        unseen[held_out.rows] = 1 if held_out.weight is None else held_out.weight
+    cohort, decided = analysis.study.cohort, own_decisions(evaluation)
+    at = decided["at"].to_numpy()
     columns = {
-        "row": (every if isinstance(cohort.rows, slice) else cohort.rows) + 1,
-        "group": pl.Series(map(spreadsheet_text, cohort.groups)).gather(cohort.group),
-        "outcome": pl.Series(["unfavorable", "favorable", None]).gather(cohort.outcome),
-        "applicants": np.ones_like(unseen) if cohort.weight is None else cohort.weight,
-        "held_out": unseen,
-        "score": scores,
-        "approved": approval_chances(
-            evaluation.rule(), cohort.group, scores, cohort.lower_is_better
-        ),
+        "row": (at if isinstance(cohort.rows, slice) else cohort.rows[at]) + 1,
+        "group": pl.Series(map(spreadsheet_text, cohort.groups)).gather(cohort.group[at]),
+        "outcome": pl.Series(["unfavorable", "favorable", None]).gather(cohort.outcome[at]),
+        **decided.select("applicants", "held_out", "score", "approved").to_dict(),
     }
     if cohort.decision is not None:
         columns["decision_on_record"] = pl.Series(["denied", "approved", None]).gather(
-            cohort.decision
+            cohort.decision[at]
         )
+    frame = _with_option(pl.DataFrame(columns), option, evaluation)
+    return _csv(frame.with_columns(decided["fold"]) if "fold" in decided else frame)
+
+
+def new_decisions_csv(analysis: Analysis, review: Review, table: Table) -> tuple[bytes, list[str]]:
+    """The same for every row of a new file, and what its reader must know."""
+    option, evaluation = option_to_export(analysis, review)
+    new = decide_new_file(evaluation, table)
+    columns = {"row": np.arange(len(new.scores)) + 1, "score": new.scores, "approved": new.approved}
+    notes = [
+        f"The model has never seen {listed(labels)} in {quoted(name)}, and reads each as blank."
+        for name, labels in new.unseen.items()
+    ]
+    if rows := new.without_a_threshold:
+        notes.append(f"{rows:,} rows have no group with a threshold, so the shared one applies.")
+    return _csv(_with_option(pl.DataFrame(columns, nan_to_null=True), option, evaluation)), notes
+
+
+def _with_option(frame: pl.DataFrame, name: str, evaluation: Evaluation) -> pl.DataFrame:
+    if name == BASELINE and evaluation.study.retunes_the_lender:
+        name = f"{name}: {no_fix_name(evaluation.study)}"
+    return frame.with_columns(option=pl.lit(spreadsheet_text(name)))
+
+
+def _csv(frame: pl.DataFrame) -> bytes:
     stream = io.BytesIO()
-    frame = pl.DataFrame(columns).with_columns(option=pl.lit(spreadsheet_text(option)))
     frame.write_csv(stream, include_bom=True)
     return stream.getvalue()
 

@@ -25,7 +25,7 @@ class Panel {
     this.index = this.stops.findIndex((stop) => stop.penalty === position.penalty);
     Object.assign(this, { position, moves: Math.max(this.moves, position.answers), preset: position.preset });
     // What the user has changed since the server's last answer. Every move repeats all of it.
-    Object.assign(this, { dragged: new Map(), typed: new Map(), penalty: position.penalty, policy: null, unanswered: null });
+    Object.assign(this, { dragged: new Map(), typed: new Map(), penalty: position.penalty, policy: null, choices: {}, unanswered: null });
     const isShared = ["start", "half", "custom"].includes(this.preset) && this.isShared(this.rules());
     this.link.checked = isShared && !this.unlinked;
     this.slider.max = this.stops.length - 1;
@@ -72,7 +72,7 @@ class Panel {
     view.showResult(this.result, rules, stop, position.startsAtBaseline && !stop.penalty && this.preset === "start");
     const { payoffs } = position;
     view.write({
-      penaltyNote: curves.takesPenalty ? "Drag it: the model is trained to close the gap." : "Only the logistic model takes one.",
+      penaltyNote: stop.note || curves.words.penalty,
       presetNote: curves.presets.find(({ key }) => key === this.preset)?.meaning ?? "Custom",
       profitNote: payoffs
         ? `+${stake(payoffs.gain)} or -${stake(payoffs.loss)} ${rules[0].lent ? "× amount" : "a loan"}`
@@ -118,16 +118,19 @@ class Panel {
     }
     for (const [one, threshold] of this.typed) rules[one].steps = [{ threshold, probability: 1 }];
     const small = this.curves.groups.findIndex(({ compared }) => !compared);
-    const own = this.curves.groups.map(({ name }, at) => ({ group: name, steps: rules[at].steps }));
-    return { preset: "custom", shared: small < 0 ? null : rules[small].steps[0].threshold, rules: own };
+    const { byFold, folds, penalty } = this.position;
+    const isKept = (at) => !this.dragged.has(at) && !this.typed.has(at) && penalty === this.penalty;
+    const own = this.curves.groups.map(({ name }, at) => ({ group: name, steps: rules[at].steps, by_fold: (isKept(at) && byFold[at]) || [] }));
+    return { preset: "custom", shared: small < 0 ? null : rules[small].steps[0].threshold, rules: own, folds };
   }
 
   // A move states the whole position, since one sent just before it may never be run.
-  send({ penalty = this.penalty, policy = this.policy } = {}) {
+  send({ penalty = this.penalty, policy = this.policy, choice = {} } = {}) {
+    const choices = { ...this.choices, ...choice };
     clearTimeout(this.keyTimer);
-    Object.assign(this, { penalty, policy, isMoving: false, moves: this.moves + 1 });
+    Object.assign(this, { penalty, policy, choices, isMoving: false, moves: this.moves + 1 });
     delete this.root.dataset.settled;
-    this.unanswered = { number: this.moves, penalty, policy };
+    this.unanswered = { number: this.moves, penalty, policy, choices };
     this.deliver(this.unanswered);
   }
 
@@ -195,6 +198,9 @@ class Panel {
         this.ask({ policy: { preset, share: keepsShare ? this.result.overallRate : null } });
       };
     });
+
+    for (const button of this.view.models) button.onclick = () => this.ask({ choice: { "model.kind": button.value } });
+    for (const menu of this.view.menus) menu.onchange = () => this.ask({ choice: { [menu.dataset.choice]: menu.value } });
 
     this.link.onchange = () => {
       this.unlinked = !this.link.checked;

@@ -13,6 +13,7 @@ class View {
       Object.assign(document.createElement("button"), { type: "button", textContent: name, title: meaning }),
     );
     root.querySelector(".lp-presets div").replaceChildren(...this.buttons);
+    this.addChoices(curves.choices);
     this.write({
       accuracyName: words.accuracy,
       ruleName: curves.lowerIsBetter ? "Highest score approved" : "Lowest score approved",
@@ -33,6 +34,26 @@ class View {
     });
     this.root.querySelector(parent).replaceChildren(...copies);
     return copies;
+  }
+
+  addChoices(choices) {
+    const { value, names } = choices["model.kind"];
+    const group = this.root.querySelector(".lp-models");
+    // Made once, so that the one that was clicked keeps the focus.
+    if (!group.firstChild) {
+      const button = ([value, textContent]) => Object.assign(document.createElement("button"), { type: "button", value, textContent });
+      group.append(...Object.entries(names).map(button));
+    }
+    this.models = [...group.children];
+    for (const button of this.models) {
+      button.setAttribute("aria-pressed", button.value === value);
+      button.disabled = !this.curves.takesPenalty;
+    }
+    this.menus = [...this.root.querySelectorAll("[data-choice]")];
+    for (const menu of this.menus) {
+      const { value, names } = choices[menu.dataset.choice];
+      menu.replaceChildren(...Object.entries(names).map(([key, name]) => new Option(name, key, false, key === value)));
+    }
   }
 
   addCharts(charts) {
@@ -87,11 +108,21 @@ class View {
       fprGap: gap(result.fprGap),
       fprNote: gapNote(result.fprGap, words.unfavorable),
       profit: whole(result.profit),
-      sentence: [isBaseline ? words.baseline : words.option, stop.remark, this.sentence(result)].filter(Boolean).join(" "),
+      sentence: [isBaseline ? words.baseline : words.option, stop.remark, this.sentence(result), this.otherShare(result)].filter(Boolean).join(" "),
     });
     this.slots.di.parentElement.classList.toggle("lp-flagged", worst?.finding === "flagged");
     result.groups.forEach((group, at) => this.showGroup(group, rules[at], at));
-    this.frontierMarker?.(100 * result.gap, result.accuracy);
+    if (!this.curves.charts) return;
+    const { disparity, merit } = this.curves.charts.axes;
+    const x = { gap: 100 * result.gap, di: Math.min(worst?.di, 1 / worst?.di) }[disparity];
+    this.frontierMarker(x, { accuracy: result.accuracy, auc: stop.overallAuc ?? NaN, profit: result.profit }[merit]);
+  }
+
+  otherShare({ overallRate }) {
+    const { words, startingShare, sameShare, trivialShare } = this.curves;
+    const isTrivial = Math.min(overallRate, 1 - overallRate) <= trivialShare;
+    if (isTrivial || Math.abs(overallRate - startingShare) <= sameShare) return "";
+    return fill(words.otherShare, { now: perHundred(overallRate), before: perHundred(startingShare) });
   }
 
   sentence({ groups, mostAffected, overallRate }) {

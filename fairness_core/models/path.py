@@ -1,9 +1,10 @@
-"""Penalized logistic regression along a path of lambdas.
+"""A penalized linear model along a path of lambdas.
 
 The problem is not convex, so each fit starts between its neighbors on the path and must beat every
 other fit on it, and the constant model, at its own lambda.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -19,7 +20,7 @@ from fairness_core.models.solver import Solver
 STOPS = 25
 _CLOSED_GAP = 1e-7
 _NEGLIGIBLE_SHARE = 0.01  # of the unpenalized gap; closing this last part can flatten the model
-_LARGEST_STOP = 64.0
+LARGEST_STOP = 64.0
 _FLAT_LOG_ODDS = 1e-4
 
 # The objective runs its own threads over the rows, and BLAS's threads would only compete with them.
@@ -48,11 +49,17 @@ Fits = dict[float, Fit]
 class PenaltyPath:
     """A fit depends only on its lambda, never on which others were asked for before it."""
 
-    def __init__(self, objective: Objective, stops: int = STOPS) -> None:
+    def __init__(
+        self,
+        objective: Objective,
+        stops: int = STOPS,
+        given: Callable[[], list[float]] | None = None,
+    ) -> None:
+        """`given` lists the lambdas to stop at, in place of the path's own choice."""
         progress("Fitting the model", 0.0)
         with _blas.limit(limits=1):
             self._solver = Solver(objective)
-        self._stop_count = stops
+        self._stop_count, self._given = stops, given
 
     @cached(size=256)
     def fit(self, penalty: float) -> Fit:
@@ -83,7 +90,10 @@ class PenaltyPath:
 
     def _next_stop(self, fits: Fits) -> float | None:
         last = max(fits)
-        if last < min(_closure(fits), _LARGEST_STOP):
+        if self._given:
+            later = (penalty for penalty in self._given() if last < penalty <= _closure(fits))
+            return next(later, None)
+        if last < min(_closure(fits), LARGEST_STOP):
             return max(2 * last, 1.0)
         # Add a stop between the neighbors that differ most, in lambda times the gap P.
         bends = {

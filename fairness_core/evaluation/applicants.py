@@ -1,0 +1,103 @@
+"""Options compared applicant by applicant, on the rows that judge them."""
+
+from dataclasses import replace
+
+import numpy as np
+from scipy.special import logit
+
+from fairness_core.base.arrays import Floats, Ints, quotient
+from fairness_core.data.cohort import Cohort
+from fairness_core.data.samples import Sample
+from fairness_core.evaluation.evaluation import Evaluation
+from fairness_core.measure.confusion import OUTCOMES
+from fairness_core.measure.counts import Counts, approval_chances
+from fairness_core.measure.paired import Paired
+from fairness_core.scenario import Policy
+
+_MOST_ROWS = 20_000  # of a group, for `group_auc`
+_NEARLY = 1e-9
+
+
+def judged_applicants(evaluation: Evaluation) -> tuple[Cohort, Floats]:
+    """The judged rows with their scores, fold after fold, and each one's chance of approval."""
+    cohort, samples, scores, chances = evaluation.study.cohort, [], [], []
+    for one in evaluation.judging_folds():
+        samples.append(sample := _sample(one))
+        scores.append(one.scorer.scores(one.penalty, sample))
+        group = cohort.group[sample.rows]
+        chances.append(approval_chances(one.rule(), group, scores[-1], cohort.lower_is_better))
+    weights = [sample.weight for sample in samples if sample.weight is not None]
+    rows = np.concatenate([sample.rows for sample in samples])
+    judged = cohort.subset(rows, np.concatenate(weights) if weights else None)
+    return replace(judged, score=np.concatenate(scores)), np.concatenate(chances)
+
+
+def paired(before: Evaluation, after: Evaluation) -> Paired:
+    (cohort, old), (_, new) = judged_applicants(before), judged_applicants(after)
+    return Paired(old, new, cohort.cell, len(cohort.groups), cohort.weight, cohort.amount)
+
+
+def share_changed(evaluation: Evaluation) -> float:
+    """Of the decisions, by a correction to the lender's score: its cost, if no outcome is known."""
+    if not evaluation.study.roles.score:
+        return np.nan
+    if not evaluation.penalty:
+        return 0.0
+    pair = paired(evaluation.at_rest(), evaluation.but(policy=Policy()))
+    return float(np.average(np.abs(pair.after - pair.before), weights=pair.weight))
+
+
+class GroupInference:
+    """How well a fix's change in score tells one `group` from the reference.
+
+    That group is the one furthest from the reference before the fix. Scores are standardized first,
+    so that flattening them all alike counts as no change.
+    """
+
+    def __init__(self, before: Evaluation) -> None:
+        self._reference = before.study.cohort.reference
+        self.group = before.result().most_affected(self._reference, before.study.compared)
+        self._rows = [self._some_rows(_sample(one)) for one in before.judging_folds()]
+        self._before = self._standing(before)
+
+    def auc(self, after: Evaluation) -> float:
+        """0.5 for a change that ignores the group, and 1 for one that sorts people by it."""
+        if self.group is None:
+            return np.nan
+        if (rule := after.rule())[self.group] != rule[self._reference]:
+            return 1.0
+        change = (self._standing(after) - self._before).round(9)
+        if not change.any() or np.isnan(change).any():
+            return np.nan
+        samples = list(zip(map(_sample, after.judging_folds()), self._rows, strict=True))
+        is_group = np.concatenate([one.cell[at] // OUTCOMES == self.group for one, at in samples])
+        weights = [one.weight[at] for one, at in samples if one.weight is not None]
+        order, others = np.argsort(is_group), int((~is_group).sum())
+        cells = [slice(others), slice(others, None), slice(0)]
+        weight = np.concatenate(weights)[order] if weights else None
+        area = float(Counts.of(change[order], cells, weight=weight).auc()[0])
+        return max(area, 1 - area)
+
+    def _some_rows(self, sample: Sample) -> Ints:
+        starts = sample.bounds[::OUTCOMES]
+        spans = [starts[at : at + 2] for at in (self._reference, self.group) if at is not None]
+        return np.concatenate(
+            [np.arange(low, high, (high - low) // _MOST_ROWS + 1) for low, high in spans]
+        )
+
+    def _standing(self, evaluation: Evaluation) -> Floats:
+        standings = []
+        for one, rows in zip(evaluation.judging_folds(), self._rows, strict=True):
+            scores = one.scorer.scores(one.penalty, _sample(one))[rows]
+            if ((scores >= 0) & (scores <= 1)).all():
+                scores = logit(scores.clip(_NEARLY, 1 - _NEARLY))
+            standings.append(
+                quotient(scores - scores.mean(), scores.std()) if len(rows) else scores
+            )
+        return np.concatenate(standings)
+
+
+def _sample(evaluation: Evaluation) -> Sample:
+    """A scorer may merge its own samples' rows, so these are the dataset's."""
+    training, held_out = evaluation.study.dataset.folds()[evaluation.fold]
+    return training if evaluation.study.on_training else held_out

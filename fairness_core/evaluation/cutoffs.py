@@ -1,0 +1,82 @@
+"""The one rule that sets the baseline's threshold and every fix's, on each fold's training rows."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from fairness_core.base.caching import cached
+from fairness_core.evaluation.fitting import recorded_scorer, trained_scorer
+from fairness_core.evaluation.study import Study
+from fairness_core.measure.confusion import ACCURACY, FAVORABLE, OUTCOMES, UNFAVORABLE
+from fairness_core.measure.counts import Counts
+from fairness_core.models.task import Aim
+from fairness_core.scenario import Criterion, Model, Option, Payoffs
+
+
+class Goal(NamedTuple):
+    """What thresholds maximize."""
+
+    payoffs: Payoffs = ACCURACY
+    by_amount: bool = False
+
+
+def goal_of(study: Study, for_profit: Payoffs | None = None) -> Goal:
+    """The rule's own, if it has one, and otherwise profit if that is asked for."""
+    if study.cutoff_rule == "most-profitable":
+        return Goal(study.settings.payoffs, True)
+    return Goal(for_profit, True) if for_profit and study.cutoff_rule != "most-accurate" else Goal()
+
+
+def threshold_by_rule(study: Study, counts: Counts, fold: int, criterion: Criterion) -> float:
+    """For a scorer's `counts` of the fold's training rows."""
+    if study.cutoff_rule == "half":
+        return 0.5
+    if study.cutoff_rule != "same-approvals":
+        return counts.best_threshold(*goal_of(study))
+    share, stated = _baseline_share(study, fold, criterion), _stated_cutoff(study)
+    if stated is not None and counts.at(stated).overall_rate == share:
+        return stated
+    return counts.threshold_approving(share)
+
+
+@cached(size=4)
+def aims(study: Study, criterion: Criterion) -> tuple[Aim, ...]:
+    """For each fold, where decisions will be made, for a penalty that works on decisions."""
+
+    def aim(fold: int) -> Aim:
+        if study.roles.score:
+            counts = _recorded_counts(study, fold)
+            cutoff = threshold_by_rule(study, counts, fold, criterion)
+            share = float(counts.at(cutoff).overall_rate)
+            return Aim(share, cutoff=float(np.clip(cutoff, *counts.extremes)))
+        if study.cutoff_rule == "same-approvals":
+            return Aim(_baseline_share(study, fold, criterion))
+        return Aim(payoffs=None if study.cutoff_rule == "half" else goal_of(study).payoffs)
+
+    return tuple(map(aim, range(len(study.dataset.folds()))))
+
+
+def _stated_cutoff(study: Study) -> float | None:
+    return study.roles.score.cutoff if study.roles.score else 0.5 if study.is_made_up else None
+
+
+@cached(size=32)
+def _baseline_share(study: Study, fold: int, criterion: Criterion) -> float:
+    """With no cutoff, the share that the record approves, or else calls favorable."""
+    if (stated := _stated_cutoff(study)) is not None:
+        if study.roles.score:
+            return float(_recorded_counts(study, fold).at(stated).overall_rate)
+        # The criterion changes no score at lambda 0, but this way the fit is usually at hand.
+        plain = trained_scorer(study.dataset, Option(model=Model(criterion=criterion)), (), fold)
+        return float(plain.counts(0.0, plain.fold.training).at(stated).overall_rate)
+    train, decision = study.dataset.folds()[fold].training, study.cohort.decision
+    totals = train.sizes.sum(axis=0)
+    if decision is not None:
+        totals = np.bincount(decision[train.rows], train.weight, OUTCOMES).astype(float)
+    known = totals[FAVORABLE] + totals[UNFAVORABLE]
+    return totals[FAVORABLE] / known if known else 0.5
+
+
+def _recorded_counts(study: Study, fold: int) -> Counts:
+    scorer = recorded_scorer(study.dataset, fold)
+    return scorer.counts(0.0, scorer.fold.training)

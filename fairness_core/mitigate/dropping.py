@@ -1,0 +1,67 @@
+"""Which features to drop first: those that alone tell the groups apart best."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from fairness_core.base.arrays import Bools, Floats, Ints, quotient
+from fairness_core.base.parallel import in_parallel
+from fairness_core.data.samples import Sample
+from fairness_core.files.values import Categories, Feature
+from fairness_core.measure.confusion import OUTCOMES
+
+_MOST_BINS = 32
+
+
+def strongest_proxies(features: Sequence[Feature], train: Sample, compared: Bools) -> list[str]:
+    """By each `compared` group's AUC against the others, weighted by size.
+
+    Half of the training rows rank a feature's bins and the other half test that, so that a feature
+    with many values does not come first by luck.
+    """
+    groups, sizes = np.flatnonzero(compared), train.sizes.sum(axis=1)[compared]
+    weight = np.ones(len(train.rows), int) if train.weight is None else train.weight
+    first = (weight + np.cumsum(weight) % 2) // 2
+    group = train.cell // OUTCOMES
+
+    def strength(feature: Feature) -> float:
+        bins, count = bins_of(feature, train)
+        cell = bins[train.rows] * len(compared) + group
+        halves = [
+            np.bincount(cell, half, count * len(compared)).reshape(count, -1)[:, groups]
+            for half in (first, weight - first)
+        ]
+        areas = [
+            binned_auc(
+                *(np.column_stack([one.sum(axis=1) - one[:, at], one[:, at]]) for one in halves)
+            )
+            for at in range(len(groups))
+        ]
+        return float(np.nan_to_num(areas, nan=0.5) @ sizes)
+
+    strengths = np.array(in_parallel(strength, features, len(train.rows)))
+    return [features[at].name for at in np.argsort(-strengths, kind="stable")]
+
+
+def bins_of(feature: Feature, train: Sample) -> tuple[Ints, int]:
+    if isinstance(feature, Categories):
+        return feature.codes.astype(np.int32) + 1, len(feature.labels) + 1
+    values = feature.values[train.rows[:: max(len(train.rows) // 20_000, 1)]]
+    values = values[~np.isnan(values)]
+    steps = int(np.clip(len(values) // 100, 4, _MOST_BINS))
+    edges = np.unique(np.quantile(values, np.linspace(0, 1, steps + 1))) if len(values) else values
+    # NaN sorts above infinity, so blanks get the last bin to themselves.
+    return np.searchsorted([*edges, np.inf], feature.values), len(edges) + 2
+
+
+def binned_auc(train: Floats, test: Floats) -> float:
+    """Rank the bins by their training share of the second class, and judge that on `test`."""
+    prior = quotient(train[:, 1].sum(), train.sum())
+    _, ranks = np.unique((train[:, 1] + prior) / (train.sum(axis=1) + 1), return_inverse=True)
+    return ranked_auc(np.column_stack([np.bincount(ranks, side) for side in test.T]))
+
+
+def ranked_auc(tally: Floats | Ints) -> float:
+    """From the counts of two classes at each ascending rank."""
+    below = np.cumsum(tally[:, 0]) - tally[:, 0] / 2
+    return float(quotient(tally[:, 1] @ below, tally[:, 0].sum() * float(tally[:, 1].sum())))

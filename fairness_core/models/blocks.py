@@ -1,0 +1,82 @@
+"""A linear model's terms for a run of rows. Numbers are dense, and indicators are sparse."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from fairness_core.base.arrays import Floats, Ints
+
+_BLOCK_ROWS, _BLOCK_CELLS = 32_768, 2**19  # a block and its working arrays stay in the cache
+
+
+def block_rows(features: int) -> int:
+    return int(np.clip(_BLOCK_CELLS // features, 1_024, _BLOCK_ROWS))
+
+
+@dataclass(frozen=True, eq=False)
+class Block:
+    """Adjacent rows of one cell of a sample."""
+
+    cell: int
+    rows: slice
+    dense: Floats  # (intercept and numbers, row)
+    indicators: sparse.csc_array | None  # (indicator, row)
+    weight: Floats | None
+    margin: Floats | None = None  # of the lender's score over its cutoff, in a repair
+
+    def weighted(self, values: Floats) -> Floats:
+        return values if self.weight is None else values * self.weight
+
+    def log_odds(self, coefficients: Floats) -> Floats:
+        log_odds = np.dot(coefficients[: len(self.dense)], self.dense)
+        if self.indicators is not None:
+            log_odds += self.indicators.T @ coefficients[len(self.dense) :]
+        return log_odds
+
+    def term_sums(self, values: Floats) -> Floats:
+        """Each term times `values`, summed over the block's rows."""
+        sums = np.dot(self.dense, values)  # unlike @, it lets other threads run
+        return sums if self.indicators is None else np.append(sums, self.indicators @ values)
+
+    def leverage(self, scales: Floats) -> Floats:
+        """Each row's squared length in standardized terms: large for outliers and rare levels."""
+        length = np.einsum("ij,ij->j", self.dense, self.dense)
+        if self.indicators is not None:
+            length += self.indicators.T @ scales[len(self.dense) :] ** -2
+        return self.weighted(length)
+
+    def subset(self, rows: Ints, chances: Floats) -> "Block":
+        """Rows that were drawn with these chances, weighted to stand for the whole block."""
+        weight = (1 if self.weight is None else self.weight[rows]) / chances
+        indicators = None if self.indicators is None else self.indicators[:, rows]
+        margin = None if self.margin is None else self.margin[rows]
+        return Block(
+            self.cell, self.rows, self.dense.take(rows, axis=1), indicators, weight, margin
+        )
+
+    @classmethod
+    def joined(cls, blocks: "Sequence[Block]") -> "Block":
+        """Weighted blocks of one cell as one."""
+        parts = [block.indicators for block in blocks if block.indicators is not None]
+        margins = [block.margin for block in blocks if block.margin is not None]
+        return cls(
+            blocks[0].cell,
+            slice(blocks[0].rows.start, blocks[-1].rows.stop),
+            np.hstack([block.dense for block in blocks]),
+            sparse.hstack(parts, format="csc") if parts else None,
+            np.concatenate([block.weight for block in blocks if block.weight is not None]),
+            np.concatenate(margins) if margins else None,
+        )
+
+    def products(self, weights: Floats, terms: int) -> Floats:
+        """Each pair of the first `terms` terms times `weights`, summed over the block's rows."""
+        root = np.sqrt(weights)
+        dense = self.dense * root
+        if self.indicators is None:
+            return np.dot(dense, dense.T)
+        indicators = self.indicators[: terms - len(dense)].multiply(root).tocsr()
+        across = indicators @ dense.T
+        within = (indicators @ indicators.T).toarray()
+        return np.block([[np.dot(dense, dense.T), across.T], [across, within]])

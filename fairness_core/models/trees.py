@@ -1,0 +1,109 @@
+"""LightGBM on a cohort's features, with trees kept small so that small files are not overfitted."""
+
+import re
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from fairness_core.base.arrays import Bools, Floats, Ints
+from fairness_core.base.errors import InputError
+from fairness_core.base.parallel import cores
+from fairness_core.files.values import Categories, Feature
+
+if TYPE_CHECKING:
+    from lightgbm import Booster
+
+_CELLS_WORTH_THREADS = 100_000
+_QUICK_TREES = 60
+
+
+def new_booster(
+    features: Sequence[Feature],
+    rows: Ints,
+    target: Bools | None,
+    weight: Floats | None,
+    directions: Sequence[int] = (),
+) -> "Booster":
+    """With no trees yet. With no `target`, each tree must be given its gradients.
+
+    `directions` keeps each feature rising (1), falling (-1) or free (0).
+    """
+    try:
+        import lightgbm  # slow to import
+    except OSError as error:
+        raise InputError(
+            "Boosted trees need the OpenMP library, which this computer lacks. Install it with "
+            '"brew install libomp" on macOS, or as the package libgomp1 on Linux.'
+        ) from error
+
+    applicants = len(rows) if weight is None else weight.sum()
+    fewest = int(np.clip(applicants // 50, 1, 20))
+    settings = {
+        "objective": "none" if target is None else "binary",
+        "num_leaves": int(np.clip(applicants // 700, 4, 15)),
+        "lambda_l2": 5.0,
+        # A row may stand for many applicants, so a leaf's size is held by its Hessian.
+        "min_data_in_leaf": 0,
+        "min_sum_hessian_in_leaf": fewest / 10,
+        "min_data_in_bin": 1,
+        "min_data_per_group": max(round(2 * fewest * len(rows) / applicants), 1),
+        "monotone_constraints": list(directions) if any(directions) else None,
+        "feature_pre_filter": False,
+        "force_col_wise": True,
+        "deterministic": True,
+        "num_threads": threads_for(len(rows) * len(features)),
+        "verbosity": -1,
+    }
+    data = lightgbm.Dataset(
+        matrix(features, rows),
+        target,
+        weight=weight,
+        feature_name=plain_names(features),
+        categorical_feature=[at for at, one in enumerate(features) if isinstance(one, Categories)],
+        params=settings,
+    )
+    booster = lightgbm.Booster(settings, data)
+    booster.pandas_categorical = [
+        list(one.labels) for one in features if isinstance(one, Categories)
+    ]
+    return booster
+
+
+def threads_for(cells: int) -> int:
+    return cores() if cells > _CELLS_WORTH_THREADS else 1
+
+
+def plain_names(features: Sequence[Feature]) -> list[str]:
+    """LightGBM's format takes no punctuation in a name, and no name twice."""
+    names = [re.sub(r"\W", "_", feature.name) for feature in features]
+    return names if len(set(names)) == len(names) else [f"{n}_{at}" for at, n in enumerate(names)]
+
+
+def matrix(features: Sequence[Feature], rows: Ints) -> Floats:
+    values = np.empty((len(rows), len(features)), order="F")
+    for column, feature in zip(values.T, features, strict=True):
+        if isinstance(feature, Categories):
+            column[:] = feature.codes[rows]
+            column[column < 0] = np.nan
+        else:
+            column[:] = feature.values[rows]
+    return values
+
+
+def tree_sums(booster: "Booster", values: Floats, start: int, stop: int) -> Floats:
+    """For each row of `values`, what the trees from `start` to before `stop` add up to."""
+    if stop <= start or not len(values):  # LightGBM would take 0 trees to mean all of them
+        return np.zeros(len(values))
+    threads = threads_for(len(values) * (stop - start))
+    return np.asarray(booster.predict(values, start, stop - start, True, num_threads=threads))
+
+
+def fitted_log_odds(
+    features: Sequence[Feature], rows: Ints, target: Bools, weight: Floats, others: Ints
+) -> Floats:
+    """A quick fit to `target` on some `rows`, applied to `others`."""
+    booster = new_booster(features, rows, target, weight)
+    for _ in range(_QUICK_TREES):
+        booster.update()
+    return tree_sums(booster, matrix(features, others), 0, booster.current_iteration())

@@ -1,0 +1,68 @@
+"""What is the model, written out?"""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy.special import logit
+
+from fairness_core.base.errors import InputError
+from fairness_core.evaluation.evaluation import Evaluation
+from fairness_core.models.boosting import BoostedScorer
+from fairness_core.models.linear import LogisticScorer, ScorecardScorer
+from fairness_core.models.repair import Repair
+
+
+@dataclass(frozen=True, eq=False)
+class Coefficients:
+    """A sum that is the log-odds or, with a `repair`, the correction in the score's own units."""
+
+    evaluation: Evaluation
+    table: pd.DataFrame  # as `Encoding.table`
+    repair: Repair | None
+
+
+@dataclass(frozen=True, eq=False)
+class Scorecard:
+    evaluation: Evaluation
+    table: pd.DataFrame  # the `points` for each `value` of each `feature`; its worst gets 0
+    even_odds: int  # the total at which both outcomes are equally likely
+    to_double: float  # the points that double the odds
+
+    def total_needed(self, threshold: float) -> float:
+        """The fewest points whose score reaches a threshold."""
+        log_odds = logit(np.clip(threshold - 6e-10, 0, 1))  # scores are rounded to 9 decimals
+        return float(np.ceil(self.even_odds + log_odds * self.to_double / np.log(2)))
+
+
+@dataclass(frozen=True, eq=False)
+class Trees:
+    evaluation: Evaluation
+    count: int
+    text: str  # in LightGBM's own format
+    repair: Repair | None
+
+
+Formula = Coefficients | Scorecard | Trees
+
+
+def write_out(evaluation: Evaluation) -> Formula:
+    scorer, penalty = evaluation.scorer, evaluation.penalty
+    if isinstance(scorer, BoostedScorer):
+        return Trees(
+            evaluation, scorer.tree_count(penalty), scorer.text(penalty), scorer.task.repair
+        )
+    if not isinstance(scorer, LogisticScorer):
+        raise InputError(
+            "At lambda 0 this is the lender's own score, so there is no model to show."
+        )
+    table = scorer.table(penalty)
+    if repair := scorer.task.repair:
+        return Coefficients(evaluation, table.assign(adds=table["adds"] * repair.unit), repair)
+    if not isinstance(scorer, ScorecardScorer):
+        return Coefficients(evaluation, table, None)
+    point = scorer.point(penalty)
+    points = (table.pop("adds") / point).round().astype(int)
+    worst = points.groupby(table["feature"])
+    card = table.assign(points=points - worst.transform("min"))[1:]
+    return Scorecard(evaluation, card, -int(worst.min().sum()), np.log(2) / point)

@@ -1,0 +1,44 @@
+"""A model's directions, and the model written out."""
+
+from collections.abc import Callable
+from typing import Any
+
+import streamlit as st
+
+from fairness_core.files.values import Numbers
+from fairness_core.present.formula import formula_file, present_formula
+from fairness_core.scenario import Option
+from fairness_core.topics.analysis import Analysis
+from fairness_core.topics.formula import write_out
+from pages.common import state
+from pages.common.layout import place
+
+_DIRECTIONS = {
+    "rising": "More of these never hurts an applicant",
+    "falling": "More of these never helps an applicant",
+}
+
+
+def directions(analysis: Analysis, option: Option, tie: Callable[..., dict[str, Any]]) -> None:
+    """`tie` is a function such as `state.setting`."""
+    features = analysis.study.dataset.features(option.features)
+    numbers = [one.name for one in features if isinstance(one, Numbers)]
+    for column, (field, label) in zip(st.columns(2), _DIRECTIONS.items(), strict=True):
+        shown = [name for name in getattr(option.model, field) if name in numbers]
+        column.multiselect(
+            label, numbers, placeholder="None", wrap=True, **tie(f"model.{field}", shown)
+        )
+
+
+def written_out(analysis: Analysis) -> None:
+    directions(analysis, analysis.current.option, state.option_setting)
+    formula = write_out(analysis.current)
+    words, note, *table = present_formula(formula)
+    place([words, note])
+    if table:
+        with st.container(height=420, border=False, width=720):
+            place(table)
+    name, content = formula_file(formula)
+    st.download_button(
+        f"Download {name}", content, name, on_click="ignore", icon=":material/download:"
+    )
