@@ -3,11 +3,14 @@ BIN := .venv/bin
 
 .PHONY: run test test-browser test-spark lint bench lock
 
+# On macOS, LightGBM needs an OpenMP library. Without Homebrew's, it takes scikit-learn's own copy.
+OPENMP = DYLD_FALLBACK_LIBRARY_PATH="$$(echo "$$PWD"/.venv/lib/python*/site-packages/sklearn/.dylibs):/usr/local/lib:/usr/lib"
+
 run: .venv/.runtime  ## Set everything up and open the dashboard
-	$(BIN)/fairlend $(ARGS)
+	$(OPENMP) $(BIN)/python -m fairness_core $(ARGS)
 
 test: .venv/.dev  ## The core, the command line and the pages, on every core
-	$(BIN)/pytest -n auto $(ARGS)
+	$(OPENMP) $(BIN)/python -m pytest -n auto $(ARGS)
 
 test-browser: .venv/.dev  ## Needs Chromium or Chrome on the PATH
 	$(BIN)/pytest -n auto tests/browser $(ARGS)

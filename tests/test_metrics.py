@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from pytest import approx
 from sklearn.metrics import accuracy_score, precision_score, roc_auc_score
 from statsmodels.stats.multitest import multipletests
-from statsmodels.stats.proportion import confint_proportions_2indep
+from statsmodels.stats.proportion import confint_proportions_2indep, proportion_confint
 
 from fairness_core.data.samples import Sample, split_sample
 from fairness_core.measure import intervals
@@ -116,3 +116,13 @@ def test_the_gap_by_chance_matches_the_normal_approximation():
     result = Confusion(np.array([[0, 500, 0]] * 2), np.array([[500, 500, 0]] * 2))
     gap = intervals.gap_by_chance(result, "demographic-parity", np.ones(2, bool))
     assert gap == approx(1.96 * np.sqrt(2 * 0.25 / 1000), rel=0.08)
+
+
+@given(st.integers(1, 500), st.integers(1, 500), st.floats(0, 1), st.floats(0, 1))
+def test_wilson_and_newcombe_agree_with_statsmodels(n1, n2, p1, p2):
+    group, reference = (round(p1 * n1), n1), (round(p2 * n2), n2)
+    expected = confint_proportions_2indep(*group, *reference, method="newcomb", compare="diff")
+    assert intervals.difference_interval(group, reference) == approx(expected, abs=1e-12)
+    assert intervals.rate_interval(group) == approx(
+        proportion_confint(*group, method="wilson"), abs=1e-12
+    )

@@ -27,3 +27,31 @@ def compact(codes: ArrayLike, levels: int) -> Ints:
 def defined(value: float) -> float | None:
     """A number as JSON can hold it: None for NaN and infinity."""
     return float(value) if np.isfinite(value) else None
+
+
+def distinct_counts(values: Floats, weight: Floats | Ints | Bools | None) -> tuple[Floats, Floats]:
+    """The finite values that have any weight, ascending, and the total weight of each.
+
+    >>> distinct_counts(np.array([2, np.nan, 1, 2, 3]), np.array([1, 1, 4, 1, 0]))
+    (array([1., 2.]), array([4., 2.]))
+    """
+    kept = np.isfinite(values) if weight is None else np.isfinite(values) & (weight > 0)
+    # A plain sort is many times faster than one that tracks each row, and most weights are 1.
+    distinct, rows = np.unique(values.compress(kept), return_counts=True)
+    if weight is None:
+        return distinct, rows.astype(float)
+    others = np.flatnonzero(kept & (weight != 1))
+    extra = np.bincount(distinct.searchsorted(values[others]), weight[others] - 1.0, len(distinct))
+    return distinct, rows + extra.astype(float)
+
+
+def edges_reached(values: Floats, edges: Floats) -> Ints:
+    """How many of a few `edges` each value is at or above, and -1 for NaN.
+
+    >>> edges_reached(np.array([0, 1, 5, np.nan]), np.array([1.0, 2.0])).tolist()
+    [0, 1, 2, -1]
+    """
+    reached = -np.isnan(values).view(np.int8)
+    for edge in edges:  # several times faster than a binary search for each value
+        reached += (values >= edge).view(np.int8)
+    return reached

@@ -1,5 +1,7 @@
 """The `fairlend` command. The core is imported only once a command runs, so help is immediate."""
 
+import atexit
+import gc
 import shlex
 import sys
 from pathlib import Path
@@ -171,6 +173,9 @@ def main(args: list[str] | None = None) -> int:
     for stream in sys.stdout, sys.stderr:  # a label that the terminal lacks must not stop a run
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
+    if args is None and sys.argv[1:2] and sys.argv[1] in set(fairlend.commands) - {"serve"}:
+        gc.disable()  # in a run this short it frees little, and takes a fifth of the time
+        atexit.register(gc.freeze)
     try:
         fairlend.main(args, prog_name="fairlend", standalone_mode=False)
     except (InputError, click.ClickException) as error:

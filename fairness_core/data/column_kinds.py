@@ -5,6 +5,8 @@ import re
 import numpy as np
 from numpy.typing import NDArray
 
+from fairness_core.base import limits
+from fairness_core.base.caching import cached
 from fairness_core.data import vocabulary as words
 from fairness_core.data.first_look import first_values, holds_numbers
 from fairness_core.files.table import Table
@@ -18,6 +20,7 @@ _FIRST_DAY = 3_650  # 1970, where days are counted from 1960, as in SAS and Stat
 _ENOUGH_DATES = 20
 
 
+@cached(size=limits.COLUMNS)
 def is_code(table: Table, name: str) -> bool:
     """Whether a column's values name things, such as counties or lenders, and measure nothing.
 
@@ -30,6 +33,8 @@ def is_code(table: Table, name: str) -> bool:
         return True
     # Only a code keeps its leading zeros in some rows and has the same width in all.
     texts = table.first_rows()[name].drop_nulls().str.strip_chars()
+    if not texts.str.contains(r"^0\d{3}").any():
+        return False
     texts = texts.filter(texts.str.contains(r"^\d+$"))
     padded = texts.str.contains(r"^0\d{3}")
     return texts.str.len_chars().n_unique() == 1 and 0 < padded.sum() < len(texts) / 2

@@ -5,7 +5,7 @@ from enum import Enum, auto
 
 import numpy as np
 
-from fairness_core.base.arrays import Floats, Ints
+from fairness_core.base.arrays import Floats, Ints, distinct_counts
 from fairness_core.data.odd_values import odd_values
 from fairness_core.files.table import Table
 from fairness_core.files.values import Categories
@@ -65,11 +65,13 @@ def spread_rows(rows: int) -> slice:
 
 def tally_by_value(values: Floats, results: Ints, weight: Ints | None) -> tuple[Floats, Floats]:
     """The distinct numbers in order, and the applicants with each one and each result."""
-    known = ~np.isnan(values)
-    distinct, which = np.unique(values[known], return_inverse=True)
-    cells, times = which * OUTCOMES + results[known], None if weight is None else weight[known]
-    tally = np.bincount(cells, times, OUTCOMES * len(distinct))
-    return distinct, tally.reshape(-1, OUTCOMES).astype(float)
+    distinct, _ = distinct_counts(values, weight)
+    tally = np.zeros((len(distinct), OUTCOMES))
+    for result, column in enumerate(tally.T):
+        rows = np.flatnonzero(results == result)
+        own, counts = distinct_counts(values[rows], None if weight is None else weight[rows])
+        column[distinct.searchsorted(own)] = counts
+    return distinct, tally
 
 
 def rows_by_label(table: Table, values: Categories) -> tuple[dict[str, int], int]:

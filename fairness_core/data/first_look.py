@@ -1,5 +1,7 @@
 """What a table's layout and first rows say about its columns, without reading them in full."""
 
+from fairness_core.base import limits
+from fairness_core.base.caching import cached
 from fairness_core.base.errors import InputError
 from fairness_core.files.table import Table
 from fairness_core.scenario import Attribute, Outcome
@@ -21,17 +23,20 @@ def layout_outcomes(table: Table) -> list[Outcome]:
 
 def holds_numbers(table: Table, name: str) -> bool:
     """Whether the first rows of a column are numbers."""
+    if table.is_continuous(name := table.resolve(name)) and not table.codebook(name).coded:
+        return True
     try:
         return table.preview().column(name).is_numeric()
     except InputError:  # numbers with an unclear decimal mark, which later rows may settle
         return True
 
 
+@cached(size=limits.COLUMNS)
 def first_values(table: Table, name: str) -> tuple[str, ...]:
     if table.first_rows().is_empty():
         return ()
     if table.is_continuous(name := table.resolve(name)):  # too many to be worth cleaning
-        return tuple(table.first_rows()[name].drop_nulls().unique(maintain_order=True))
+        return tuple(table.first_rows()[name].drop_nulls().unique(maintain_order=True).to_list())
     preview = table.preview()
-    preview.load(preview.names)
+    preview.load(one for one in preview.names if not table.is_continuous(one))
     return preview.column(name).categories().labels

@@ -10,6 +10,7 @@ from fairness_core.measure.confusion import FAVORABLE, OUTCOMES, UNFAVORABLE
 _CHANCE = 1e-6  # a one-sided value must be less likely than this to arise by luck
 _SLIPS = 0.001  # real records have a few exceptions to any rule
 _FEWEST_OF_EACH, _FEWEST_ROWS = 10, 30  # with fewer, a cut could separate the results by luck
+_FIRST_LOOK_ROWS, _MIXED = 1_000, 0.6  # most columns are plainly no cut, even on a few rows
 
 
 def states(feature: Feature) -> Ints:
@@ -51,10 +52,18 @@ def best_cut_errors(values: Floats, results: Ints, weight: Ints | None) -> float
     It is near 0 when the result was defined by such a cut. Even a very strong predictor leaves the
     results mixed around its cut. It is 1 where there are too few rows to tell.
     """
+    few = slice(None, None, len(values) // _FIRST_LOOK_ROWS | 1)
+    if weight is None and (rough := _cut_errors(values[few], results[few], None) or 0) > _MIXED:
+        return rough
     rows = spread_rows(len(values))
-    _, tally = tally_by_value(values[rows], results[rows], None if weight is None else weight[rows])
+    errors = _cut_errors(values[rows], results[rows], None if weight is None else weight[rows])
+    return 1.0 if errors is None else errors
+
+
+def _cut_errors(values: Floats, results: Ints, weight: Ints | None) -> float | None:
+    _, tally = tally_by_value(values, results, weight)
     below = np.cumsum(tally[:, [UNFAVORABLE, FAVORABLE]], axis=0)
     if not len(below) or below[-1].min() < _FEWEST_OF_EACH or below[-1].sum() < _FEWEST_ROWS:
-        return 1.0
+        return None
     errors = below + (below[-1] - below)[:, ::-1]  # with each result as the one above the cut
     return float(errors.min() / below[-1].min())

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fairness_core.base.arrays import Bools, Floats, Ints
+from fairness_core.base.arrays import Bools, Floats, Ints, distinct_counts
 from fairness_core.files.values import Numbers
 
 Weight = Floats | Ints | Bools | None
@@ -23,7 +23,7 @@ _BELL = 3  # how far a bell curve reaches in a small sample, in median deviation
 _STEP, _NEIGHBORS = 3, 10  # for a usual code, a gap this many times any nearby gap is enough
 _FENCE = 10  # with no break, far out is this many times as far as all but the last 2% of a side
 _FEW_CODES, _FEW_ROWS, _VARIED = 5, 0.01, 10
-_SAMPLED_ROWS = 50_000
+_SAMPLED_ROWS = 10_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,7 +95,9 @@ def suspected_codes(numbers: Numbers, weight: Weight = None) -> dict[float, int]
     """
     codes = odd_values(numbers.values, weight).codes
     coded = np.isin(numbers.values, codes)
-    distinct, rows = _count(numbers.values[coded], None if weight is None else weight[coded])
+    distinct, rows = distinct_counts(
+        numbers.values[coded], None if weight is None else weight[coded]
+    )
     found = zip(distinct.tolist(), rows.astype(int).tolist(), strict=True)
     return {value: count for value, count in found if _reads_as_a_code(value, count)}
 
@@ -107,21 +109,14 @@ def _reads_as_a_code(value: float, rows: int) -> bool:
     return value == 0 or value in _USUAL_CODES or is_nines or is_marked
 
 
-def _count(values: Floats, weight: Weight) -> tuple[Floats, Floats]:
-    distinct = np.unique(values)  # its `return_inverse` is very slow on long runs of one value
-    rows = np.bincount(np.searchsorted(distinct, values), weight, len(distinct)).astype(float)
-    present = (rows > 0) & np.isfinite(distinct)
-    return distinct[present], rows[present]
-
-
 def _tally(values: Floats, weight: Weight) -> tuple[Floats, Floats]:
     """Distinct values and their rows. A long column's ends are exact, and its middle is sampled."""
     step = len(values) // _SAMPLED_ROWS
     if step < 2:
-        return _count(values, weight)
-    inner, rows = _count(values[::step], None if weight is None else weight[::step])
+        return distinct_counts(values, weight)
+    inner, rows = distinct_counts(values[::step], None if weight is None else weight[::step])
     if not len(plain := inner[~np.isin(inner, _USUAL_CODES)]):
-        return _count(values, weight)
+        return distinct_counts(values, weight)
     low, high = np.quantile(plain, 0.01, method="higher"), np.quantile(plain, 0.99, method="lower")
     at_an_end = (values < low) | (values > high)
     sampled = (inner >= low) & (inner <= high)
@@ -129,8 +124,10 @@ def _tally(values: Floats, weight: Weight) -> tuple[Floats, Floats]:
         at_an_end &= values != common
         sampled |= inner == common
     ends = np.flatnonzero(at_an_end)
-    outer, outer_rows = _count(values[ends], None if weight is None else weight[ends])
-    return _count(np.append(inner[sampled], outer), np.append(step * rows[sampled], outer_rows))
+    outer, outer_rows = distinct_counts(values[ends], None if weight is None else weight[ends])
+    return distinct_counts(
+        np.append(inner[sampled], outer), np.append(step * rows[sampled], outer_rows)
+    )
 
 
 def _quantile(values: Floats, rows: Floats, share: float) -> float:

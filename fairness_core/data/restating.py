@@ -33,7 +33,7 @@ def first_restated(feature: Feature, protected: Sequence[ProtectedColumn]) -> st
     """The name of a protected column that all but fixes the feature's value in the same rows."""
     if isinstance(feature, Categories):
         found = (one for one in protected if _explains_categories(one.levels, feature.codes))
-    elif len(np.unique(feature.values)) <= FEW_VALUES:
+    elif all(len(np.unique(some)) <= FEW_VALUES for some in (feature.values[:200], feature.values)):
         codes = _levels(feature.values)
         found = (one for one in protected if _explains_categories(one.levels, codes))
     else:  # A measurement that differs widely between groups is a disparity, not a restatement.

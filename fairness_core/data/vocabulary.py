@@ -1,8 +1,7 @@
 """What column names and values usually mean in loan files."""
 
 import re
-from collections.abc import Iterable
-from itertools import islice
+from collections.abc import Collection
 from typing import NamedTuple
 
 from fairness_core.files.cells import label_key, name_words
@@ -63,6 +62,7 @@ PROTECTED_CLASSES = (
 
 # "Loan age" and "age of housing" are not a person's.
 _PERSON = r"(the )?(co ?)?(applicant|borrower|client|customer|person|head|owner)"
+_MOST_GROUP_NAMES = 300
 _THINGS = r"loan age|account age|credit age|property age|car age|history|housing|tract"
 _THINGS += rf"|age of(?! {_PERSON})"
 IDENTIFIER = r"ids?|uuid|guid|rownames|index$|unnamed|ssn|url|e ?mail|(first|last|full) name|^name$"
@@ -146,11 +146,11 @@ def is_good_news(text: str) -> bool | None:
     return news.pop() if len(news) == 1 else None
 
 
-def protected_class(column: str, values: Iterable[str] = ()) -> ProtectedClass | None:
+def protected_class(column: str, values: Collection[str] = ()) -> ProtectedClass | None:
     """The protected class that a column's name or its values point to."""
     if named(_THINGS, column):
         return None
     by_name = (kind for kind in PROTECTED_CLASSES if named(kind.column_words, column))
-    keys = set(map(label_key, islice(values, 100)))
+    keys = set(map(label_key, values)) if len(values) <= _MOST_GROUP_NAMES else set()
     by_values = (kind for kind in PROTECTED_CLASSES if len(kind.values & keys) >= 2)
     return next(by_name, None) or next(by_values, None)

@@ -56,6 +56,8 @@ class Column:
     @cached()
     def _numbers_by_text(self) -> tuple[Floats, Counter[str]]:
         """The number in each distinct text, and how often each other text occurs."""
+        if not any(self.texts):  # as in most columns of plain numbers
+            return np.full(len(self.texts), np.nan), Counter()
         decimal, book = self.conventions.decimal, self.conventions.codebook
         decimal = decimal or cells.decimal_mark(self.texts)
         if decimal is None and (unclear := cells.ambiguous_number(self.texts)):

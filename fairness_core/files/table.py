@@ -234,8 +234,10 @@ class Table:
         if self.codebook(name).labels:
             return False
         distinct = self.first_rows()[name].unique()
-        is_varied = len(distinct) > _CONTINUOUS_LEVELS
-        return is_varied and sum(cells.looks_numeric(distinct)) > len(distinct) / 2
+        if len(distinct) <= _CONTINUOUS_LEVELS:
+            return False
+        plain = distinct.cast(pl.Float64, strict=False).count()  # much the quicker test
+        return plain > len(distinct) / 2 or sum(cells.looks_numeric(distinct)) > len(distinct) / 2
 
     def conventions(self, name: str, texts: Sequence[str | None] = ()) -> Conventions:
         """How to read a column whose distinct cells are `texts`."""

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from statsmodels.stats.proportion import proportion_confint
 
 from fairness_core.base.arrays import Bools, Floats, quotient
 from fairness_core.base.caching import cached
 from fairness_core.measure.confusion import FAVORABLE, UNFAVORABLE
 from fairness_core.measure.counts import Counts
+from fairness_core.measure.intervals import wilson
 
 _DRAWS = 1_000
 
@@ -45,7 +45,7 @@ class Reliability:
     def table(self, titles: Sequence[str]) -> pd.DataFrame:
         group, bin_ = np.nonzero(self.size.T)
         size, favorable = self.size[bin_, group], self.favorable[bin_, group]
-        low, high = proportion_confint(favorable, size, method="wilson")
+        low, high = wilson(favorable, size)
         return pd.DataFrame(
             {
                 "index": group,

@@ -3,28 +3,38 @@
 Counts are (successes, trials) pairs. An interval with no trials behind it is NaN.
 """
 
-from math import comb, inf, nan, sqrt
+from math import comb, hypot, inf, nan, sqrt
+from statistics import NormalDist
 
 import numpy as np
-from scipy import optimize, stats
-from statsmodels.stats.proportion import confint_proportions_2indep, proportion_confint
+from numpy.typing import ArrayLike
+from scipy import optimize
 
-from fairness_core.base.arrays import Bools, Floats
+from fairness_core.base.arrays import Bools, Floats, quotient
 from fairness_core.measure.confusion import EQUALIZED, Confusion
 from fairness_core.scenario import Criterion
 
 Tally = tuple[float, float]
 Interval = tuple[float, float]
 
-Z = float(stats.norm.isf(0.025))
+Z = NormalDist().inv_cdf(0.975)
 _DRAWS = 2_000
+
+
+def wilson(hits: ArrayLike, trials: ArrayLike, z: float = Z) -> tuple[Floats, Floats]:
+    """Written out, since importing statsmodels' takes half a second. The tests compare the two."""
+    hits, trials = np.asarray(hits, float), np.asarray(trials, float)
+    spread = z * np.sqrt(np.maximum(hits * (1 - quotient(hits, trials)), 0) + z**2 / 4)
+    return (hits + z**2 / 2 - spread) / (trials + z**2), (hits + z**2 / 2 + spread) / (
+        trials + z**2
+    )
 
 
 def rate_interval(tally: Tally) -> Interval:
     """Wilson's interval."""
     if not tally[1]:
         return nan, nan
-    low, high = proportion_confint(*tally, method="wilson")
+    low, high = wilson(*tally)
     return float(low) if tally[0] else 0.0, float(high) if tally[0] < tally[1] else 1.0
 
 
@@ -32,8 +42,10 @@ def difference_interval(group: Tally, reference: Tally) -> Interval:
     """Newcombe's interval for the signed difference."""
     if not (group[1] and reference[1]):
         return nan, nan
-    low, high = confint_proportions_2indep(*group, *reference, method="newcomb", compare="diff")
-    return float(low), float(high)
+    rate, usual = group[0] / group[1], reference[0] / reference[1]
+    (low, high), (usual_low, usual_high) = rate_interval(group), rate_interval(reference)
+    below, above = hypot(rate - low, usual_high - usual), hypot(high - rate, usual - usual_low)
+    return rate - usual - below, rate - usual + above
 
 
 def ratio_interval(group: Tally, reference: Tally) -> Interval:
@@ -62,6 +74,8 @@ def fisher_p(group: Tally, reference: Tally) -> float:
     """Two-sided. Expected counts from a randomized rule are rounded to whole applicants."""
     if not (group[1] and reference[1]):
         return nan
+    from scipy import stats  # slow to import
+
     table = [[round(hits), round(trials) - round(hits)] for hits, trials in (group, reference)]
     return float(stats.fisher_exact(table).pvalue)
 
@@ -89,7 +103,7 @@ def gap_by_chance(result: Confusion, criterion: Criterion, compared: Bools) -> f
 
 def accuracy_intervals(results: Confusion) -> tuple[Floats, Floats]:
     """Wilson's interval for the accuracy of each rule."""
-    return proportion_confint(results.correct.sum(axis=-1), results.known.sum(), method="wilson")
+    return wilson(results.correct.sum(axis=-1), results.known.sum())
 
 
 def gap_intervals(
@@ -108,7 +122,7 @@ def gap_intervals(
         hits = results.approved[..., compared, :][..., outcomes].sum(axis=-1)
         sizes = results.total[compared][:, outcomes].sum(axis=-1)
         rate = np.minimum(hits / sizes, 1)
-        low, high = proportion_confint(rate * sizes, sizes, alpha, method="wilson")
+        low, high = wilson(rate * sizes, sizes, NormalDist().inv_cdf(1 - alpha / 2))
         difference = rate[..., :, None] - rate[..., None, :]
         below, above = rate - low, high - rate
         is_pair = ~np.eye(len(sizes), dtype=bool)

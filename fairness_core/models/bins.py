@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from fairness_core.base.arrays import Floats, Ints
+from fairness_core.base.arrays import Floats, Ints, edges_reached
 from fairness_core.data.odd_values import suspected_codes
 from fairness_core.files.values import Numbers
 
@@ -51,10 +51,9 @@ class Bins:
 
     def levels(self, values: Floats) -> Ints:
         """-1 for blank, then the ranges in ascending order, then the codes."""
-        levels = np.searchsorted(self.edges, values, "right").astype(np.int8)
+        levels = edges_reached(values, self.edges)
         for level, code in enumerate(self.codes, start=len(self.edges) + 1):
             levels[values == code] = level
-        levels[np.isnan(values)] = -1
         return levels
 
     def names(self) -> list[str]:

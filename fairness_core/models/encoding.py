@@ -17,7 +17,9 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from fairness_core.base import limits
 from fairness_core.base.arrays import Floats, Ints
+from fairness_core.base.caching import cached
 from fairness_core.base.parallel import in_parallel
 from fairness_core.data.odd_values import OddValues, odd_values
 from fairness_core.data.samples import Sample
@@ -30,7 +32,6 @@ EACH_UNIT, BLANK = "each unit", "blank"
 
 @dataclass(frozen=True, eq=False)
 class _Standardized:
-    feature: int
     mean: float
     deviation: float
     odd: OddValues
@@ -38,7 +39,6 @@ class _Standardized:
 
 @dataclass(frozen=True, eq=False)
 class _Indicated:
-    feature: int
     position: Ints  # for each code (blank last), which of this feature's indicators it sets, or -1
     shares: Floats
     coding: OddValues | Bins | None  # how a number becomes a code
@@ -46,48 +46,33 @@ class _Indicated:
 
 @dataclass(frozen=True, eq=False)
 class Encoding:
-    """How each feature becomes terms, learned from the training rows."""
+    """How each feature becomes terms, learned from the training rows. Keys are positions."""
 
-    numbers: list[_Standardized]
-    indicated: list[_Indicated]
+    numbers: dict[int, _Standardized]
+    indicated: dict[int, _Indicated]
 
     @classmethod
     def learn(cls, features: Sequence[Feature], train: Sample, binned: bool = False) -> "Encoding":
-        # Statistics need no order, and reading a column straight through is several times faster.
-        weight = np.zeros(len(_states(features[0])))
-        weight[train.rows] = 1 if train.weight is None else train.weight
-        total = weight.sum()
-
-        def learn_one(at: int) -> tuple[_Standardized | None, _Indicated | None]:
-            feature = features[at]
-            if isinstance(feature, Categories):
-                return None, _indicators(at, feature.codes, len(feature.labels), weight)
-            if binned:
-                bins = Bins.learn(feature, weight)
-                return None, _indicators(at, bins.levels(feature.values), bins.count, weight, bins)
-            values, odd = feature.values, odd_values(feature.values, weight)
-            if (ordinary := odd.ordinary(values)).all():
-                return _standardized(at, values, weight, total, odd), None
-            others = _indicators(at, odd.levels(values), odd.count, weight, odd)
-            return _standardized(at, values[ordinary], weight[ordinary], total, odd), others
-
-        learned = in_parallel(learn_one, range(len(features)), len(weight))
-        return cls([one for one, _ in learned if one], [one for _, one in learned if one])
+        learned = in_parallel(lambda one: _learn(train, one, binned), features, len(train.rows))
+        return cls(
+            {at: one for at, (one, _) in enumerate(learned) if one},
+            {at: one for at, (_, one) in enumerate(learned) if one},
+        )
 
     @cached_property
     def scales(self) -> Floats:
         """What each coefficient is multiplied by to give a standardized slope."""
-        deviations = [np.sqrt(one.shares * (1 - one.shares)) for one in self.indicated]
+        deviations = [np.sqrt(one.shares * (1 - one.shares)) for one in self.indicated.values()]
         return np.concatenate([[0.0], np.ones(len(self.numbers)), *deviations])
 
     @cached_property
     def _level_terms(self) -> dict[int, Ints]:
         """By feature, the term that each of its levels sets, or -1. Blank is last."""
-        sizes = [len(one.shares) for one in self.indicated]
+        sizes = [len(one.shares) for one in self.indicated.values()]
         starts = 1 + len(self.numbers) + np.cumsum([0, *sizes])
         return {
-            one.feature: np.where(one.position < 0, -1, one.position + start)
-            for one, start in zip(self.indicated, starts, strict=False)
+            feature: np.where(one.position < 0, -1, one.position + start)
+            for (feature, one), start in zip(self.indicated.items(), starts, strict=False)
         }
 
     def level_terms(self, feature: int, levels: int) -> Floats:
@@ -99,14 +84,14 @@ class Encoding:
         """Rows that keep features rising (1) or falling (-1) while `row @ coefficients >= 0`."""
         terms = np.arange(len(self.scales))
         rows = [
-            directions[one.feature] * (terms == at)
-            for at, one in enumerate(self.numbers, start=1)
-            if directions[one.feature]
+            directions[feature] * (terms == at)
+            for at, feature in enumerate(self.numbers, start=1)
+            if directions[feature]
         ]
-        for one in self.indicated:
-            if directions[one.feature] and isinstance(one.coding, Bins):
-                ranges = self.level_terms(one.feature, len(one.coding.edges) + 1)
-                rows += list(directions[one.feature] * np.diff(ranges, axis=0))
+        for feature, one in self.indicated.items():
+            if directions[feature] and isinstance(one.coding, Bins):
+                ranges = self.level_terms(feature, len(one.coding.edges) + 1)
+                rows += list(directions[feature] * np.diff(ranges, axis=0))
         return np.array([row for row in rows if row.any()], float).reshape(-1, len(terms))
 
     def table(self, features: Sequence[Feature], coefficients: Floats) -> pd.DataFrame:
@@ -115,12 +100,11 @@ class Encoding:
         A number adds its amount for each unit unless another of its rows names its value.
         """
         raw = np.append(self.unstandardized(coefficients), 0)  # so that term -1 adds nothing
-        slopes = {one.feature: (raw[at], one) for at, one in enumerate(self.numbers, start=1)}
-        codings = {one.feature: one.coding for one in self.indicated}
+        slopes = dict(zip(self.numbers, raw[1:], strict=False))
         rows = [("", "everyone", raw[0])]
-        for at in sorted({*slopes, *codings}):
-            feature, (slope, number) = features[at], slopes.get(at, (0.0, None))
-            coding = number.odd if number else codings[at]
+        for at in sorted({*self.numbers, *self.indicated}):
+            feature, slope, number = features[at], slopes.get(at, 0.0), self.numbers.get(at)
+            coding = number.odd if number else self.indicated[at].coding
             names = coding.names() if coding else list(cast("Categories", feature).labels)
             adds = raw[self._level_terms.get(at, np.full(len(names) + 1, -1))]
             own = list(zip([*names, BLANK], adds, strict=True))
@@ -133,7 +117,7 @@ class Encoding:
     def unstandardized(self, coefficients: Floats) -> Floats:
         """Coefficients for the numbers in their own units."""
         raw = coefficients.copy()
-        for at, number in enumerate(self.numbers, start=1):
+        for at, number in enumerate(self.numbers.values(), start=1):
             raw[at] /= number.deviation
             raw[0] -= raw[at] * number.mean
         return raw
@@ -158,16 +142,16 @@ class Encoding:
     ) -> tuple[Floats, sparse.csc_array | None]:
         dense = np.empty((1 + len(self.numbers), len(rows)))
         dense[0] = 1
-        for term, number in zip(dense[1:], self.numbers, strict=True):
-            values = _states(features[number.feature]).take(rows)
+        for term, (feature, number) in zip(dense[1:], self.numbers.items(), strict=True):
+            values = _states(features[feature]).take(rows)
             np.subtract(values, number.mean, out=term)
             term *= 1 / number.deviation
             term[~number.odd.ordinary(values)] = 0
         if not self.indicated:
             return dense, None
         columns, count = np.empty((len(rows), len(self.indicated)), np.int32), 0
-        for at, one in enumerate(self.indicated):
-            states = _states(features[one.feature]).take(rows)
+        for at, (feature, one) in enumerate(self.indicated.items()):
+            states = _states(features[feature]).take(rows)
             codes = one.coding.levels(states) if one.coding else states
             columns[:, at] = np.where(one.position < 0, -1, one.position + count)[codes]
             count += len(one.shares)
@@ -177,12 +161,38 @@ class Encoding:
         return dense, sparse.csc_array((ones, columns[is_set], starts), shape=(count, len(rows)))
 
 
+@cached(size=2 * limits.COLUMNS)
+def _learn(
+    train: Sample, feature: Feature, binned: bool
+) -> tuple[_Standardized | None, _Indicated | None]:
+    """Kept with the sample, since fixes refit on nearly the same features."""
+    weight, total = _weight_by_row(train, len(_states(feature)))
+    if isinstance(feature, Categories):
+        return None, _indicators(feature.codes, len(feature.labels), weight)
+    if binned:
+        bins = Bins.learn(feature, weight)
+        return None, _indicators(bins.levels(feature.values), bins.count, weight, bins)
+    values, odd = feature.values, odd_values(feature.values, weight)
+    if (ordinary := odd.ordinary(values)).all():
+        return _standardized(values, weight, total, odd), None
+    others = _indicators(odd.levels(values), odd.count, weight, odd)
+    return _standardized(values[ordinary], weight[ordinary], total, odd), others
+
+
+@cached()
+def _weight_by_row(train: Sample, rows: int) -> tuple[Floats, float]:
+    """Statistics need no order, and reading a column straight through is several times faster."""
+    weight = np.zeros(rows)
+    weight[train.rows] = 1 if train.weight is None else train.weight
+    return weight, weight.sum()
+
+
 def _states(feature: Feature) -> np.ndarray:
     return feature.values if isinstance(feature, Numbers) else feature.codes
 
 
 def _standardized(
-    at: int, values: Floats, weight: Floats, total: float, odd: OddValues
+    values: Floats, weight: Floats, total: float, odd: OddValues
 ) -> _Standardized | None:
     if not (present := weight.sum()):
         return None
@@ -190,13 +200,13 @@ def _standardized(
     centered = values - mean
     deviation = float(np.sqrt(np.einsum("i,i,i", centered, centered, weight) / total))
     is_constant = deviation <= 1e-12 * abs(mean)
-    return None if is_constant else _Standardized(at, mean, deviation, odd)
+    return None if is_constant else _Standardized(mean, deviation, odd)
 
 
 def _indicators(
-    at: int, codes: Ints, levels: int, weight: Floats, coding: OddValues | Bins | None = None
+    codes: Ints, levels: int, weight: Floats, coding: OddValues | Bins | None = None
 ) -> _Indicated | None:
     shares = np.roll(np.bincount(codes + np.int16(1), weight, levels + 1), -1) / weight.sum()
     has_term = (shares > 0) & (np.arange(levels + 1) != shares.argmax())
     position = np.where(has_term, np.cumsum(has_term) - 1, -1)
-    return _Indicated(at, position, shares[has_term], coding) if has_term.any() else None
+    return _Indicated(position, shares[has_term], coding) if has_term.any() else None

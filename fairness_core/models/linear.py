@@ -19,6 +19,7 @@ from fairness_core.models.path import PenaltyPath
 from fairness_core.models.scorers import FitFacts, TrainedScorer
 from fairness_core.models.task import Task
 
+_MANY_TERMS = 600
 _POINTS_TO_DOUBLE = 20.0  # the odds; the usual scale
 _LEAST_SPREAD = 50.0  # in points; with less, too many applicants would tie
 
@@ -40,12 +41,14 @@ class LogisticScorer(TrainedScorer):
             # The correction averages 0, so that it cannot narrow a gap by lifting everyone.
             totals = sum(one.term_sums(one.weighted(one.dense[0])) for one in blocks)
             order = np.vstack([order, totals / train.sizes.sum(), -totals / train.sizes.sum()])
+        # With this many terms a model would memorize its rows, so the ridge grows with them.
+        ridge = task.model.ridge * max((len(scales) - _MANY_TERMS) / 2, 1)
         return (RepairObjective if task.repair else Objective)(
             blocks,
             sizes=train.sizes,
             scales=scales,
             # A scorecard's ridge is on the points themselves, so that a rare bin earns few.
-            ridge=task.model.ridge * (np.sign(scales) if self.is_binned else scales**2),
+            ridge=ridge * (np.sign(scales) if self.is_binned else scales**2),
             criterion=task.model.criterion,
             compared=task.compared,
             loss_weights=task.loss_weights,
