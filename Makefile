@@ -25,7 +25,7 @@ lint: .venv/.dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 
-bench: .venv-bench/.ready  ## The peers live in an environment of their own
+bench: .venv-bench/.ready .venv-fairgbm/.ready  ## The peers live in environments of their own
 	.venv-bench/bin/python -m benchmarks $(ARGS)
 
 lock: .venv/.dev  ## Pin requirements*.txt from pyproject.toml
@@ -45,4 +45,9 @@ lock: .venv/.dev  ## Pin requirements*.txt from pyproject.toml
 .venv-bench/.ready: requirements.txt pyproject.toml
 	$(PYTHON) -m venv .venv-bench
 	.venv-bench/bin/python -m pip install -q -c requirements.txt -e '.[bench]'
+	@touch $@
+
+.venv-fairgbm/.ready:
+	$(PYTHON) -m venv .venv-fairgbm
+	.venv-fairgbm/bin/python -m pip install -q fairgbm==0.9.14 'scikit-learn<1.6'
 	@touch $@

@@ -129,3 +129,28 @@ def write_hmda(path: Path, seed: int, rows: int) -> Path:
             frame = pl.DataFrame({name: column(name, min(500_000, rows - start)) for name in names})
             frame.write_csv(stream, include_header=start == 0)
     return path
+
+
+def curved_frame(seed: int, rows: int) -> pl.DataFrame:
+    """Twelve features, with bends and interactions that a linear model misses."""
+    rng = np.random.default_rng(seed)
+    group = (rng.random(rows) < 0.35).astype(int)
+    x = rng.standard_normal((12, rows)) - np.outer(
+        rng.uniform(0.2, 0.7, 12) * (np.arange(12) % 3 == 0), group
+    )
+    merit = rng.uniform(0.1, 0.6, 12) @ x + 0.6 * x[0] * x[1] - 0.7 * np.abs(x[2]) + (x[3] > 0.5)
+    features = {f"x{at}": column.round(4) for at, column in enumerate(x)}
+    return pl.DataFrame(
+        {"race": group, "repaid": 1 * (merit + rng.logistic(size=rows) > -0.8), **features}
+    )
+
+
+def wide_frame(seed: int, rows: int, columns: int) -> pl.DataFrame:
+    """Correlated numbers, as in a credit bureau's file, and four groups."""
+    rng = np.random.default_rng(seed)
+    group = rng.choice(4, rows, p=[0.6, 0.15, 0.15, 0.1])
+    factors = rng.standard_normal((rows, 10)) + rng.normal(0, 0.3, (4, 10))[group]
+    x = factors @ rng.normal(0, 0.4, (10, columns)) + rng.standard_normal((rows, columns))
+    merit = x @ rng.normal(0, columns**-0.5, columns) + 0.5
+    frame = pl.DataFrame(x.round(3), [f"x{at}" for at in range(columns)])
+    return frame.with_columns(race=group, repaid=1 * (merit + rng.logistic(size=rows) > 0))

@@ -145,11 +145,14 @@ def penalty_path(loans: Loans) -> None:
     def path() -> tuple[Encoding, dict]:
         sample = Sample.of(cohort)
         encoding = Encoding.learn(features, sample)
-        settings = {"ridge": 1, "criterion": "demographic-parity", "compared": np.ones(2, bool)}
+        settings = {"criterion": "demographic-parity", "compared": np.ones(2, bool)}
         objective = Objective(
             encoding.blocks(features, sample),
             sizes=sample.sizes,
             scales=encoding.scales,
+            ridge=encoding.scales**2,
+            loss_weights=np.ones_like(sample.sizes),
+            order=encoding.order([0] * len(features)),
             **settings,
         )
         return encoding, PenaltyPath(objective, stops=20).stops()

@@ -131,6 +131,8 @@ def search(analysis: Analysis) -> None:
         help="The report includes the search until you clear it.",
     )
     place(present_alternatives(found))
+    if found.baseline.study is not analysis.study:
+        text.aside("The search holds out its own rows, so other pages' figures for it will differ.")
     if found.judged is not None and found.verdict == "found":
         widgets.adopt_one_of({"This alternative": found.judged["option"][1]})
         text.notice(option_in_brief(analysis.current))

@@ -30,7 +30,8 @@ def test_a_real_alternative_is_found_and_holds_when_adopted(on_score):
     assert set(every["method"]) == {"none", "penalty"} | (
         set() if on_score else {"reweighing", "dropping"}
     )
-    assert every.query("chosen")["gap"].item() == every.query("loss <= 0.02")["gap"].min()
+    assert every.query("chosen")["loss"].item() <= 0.02
+    assert every.query("chosen")["gap"].item() <= every.query("loss <= 0.01")["gap"].min()
     adopted = analysis.but(**dict(analysis.scenario.with_option(chosen["option"])))
     assert np.ptp(adopted.group_table()["rate"]) == approx(chosen["gap"])
     assert chosen["gap"] < 0.7 * found.judged["gap"][0]

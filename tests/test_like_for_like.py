@@ -122,8 +122,8 @@ def test_no_fix_gets_the_same_tuning_as_thresholds_by_group():
     assert counts.decide(analysis.baseline.rule()).profit(Payoffs()) >= every.max()
     assert fixes.best["profit_change_high"]["thresholds"] < 0
     assert fixes.meeting_target[0] == "thresholds"
-    assert "is thresholds by group, which costs" in cheapest_fix(fixes)
-    assert "keeps the attribute out of the decision is penalty" in cheapest_fix(fixes)
+    assert "is thresholds by group, which leaves a gap of" in cheapest_fix(fixes)
+    assert "keeps the attribute out of the decision is the penalty" in cheapest_fix(fixes)
 
 
 def test_a_fix_that_is_not_needed_is_not_named():

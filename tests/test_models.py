@@ -197,3 +197,12 @@ def test_a_wide_file_matches_scikit_learn(monkeypatch, full_terms):
         peer.predict_proba(x)[:, 1], abs=2e-3
     )
     assert analysis.penalty_frontier()["converged"].all()
+
+
+def test_a_price_does_not_correct_the_score_that_set_it():
+    loans = book(rows=300)
+    analysis = analyze(
+        loans | {"interest_rate": 20 - loans["s"] / 50},
+        roles={"score": Score(column="s", cutoff=680)},
+    )
+    assert analysis.study.dataset.feature_names(None) == ["x0", "x1", "x2", "x3"]

@@ -42,7 +42,7 @@ class ColumnCheck:
 
 def check_features(table: Table, roles: Roles, cohort: Cohort) -> list[ColumnCheck]:
     """A check of every column that has no other role."""
-    return check_columns(
+    checks = check_columns(
         table,
         cohort,
         reserved=roles.reserved,
@@ -50,6 +50,12 @@ def check_features(table: Table, roles: Roles, cohort: Cohort) -> list[ColumnChe
         outcome=roles.outcome,
         decisions=cohort.decision,
     )
+    return [
+        ColumnCheck(one.column, False, "is a price, which is set after the score")
+        if roles.score and one.usable and words.named(words.PRICE, one.column)
+        else one
+        for one in checks
+    ]
 
 
 def check_columns(

@@ -15,7 +15,7 @@ from fairness_core.base.arrays import Floats, Ints
 from fairness_core.mitigate.odds import Quota, best_mixes
 from fairness_core.mitigate.thresholds import best_within_gap, rates_within
 
-_LARGEST_SLACK = 0.001  # of the applicants
+_LARGEST_SLACK = 0.0025  # of the applicants
 _SWEEPS, _PAIRS = 4, 15
 
 

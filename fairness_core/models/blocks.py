@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy import sparse
@@ -26,13 +27,18 @@ class Block:
     weight: Floats | None
     margin: Floats | None = None  # of the lender's score over its cutoff, in a repair
 
+    @cached_property
+    def _by_row(self) -> sparse.csr_array:
+        assert self.indicators is not None
+        return self.indicators.T  # a view, but as slow to make as to use on a small block
+
     def weighted(self, values: Floats) -> Floats:
         return values if self.weight is None else values * self.weight
 
     def log_odds(self, coefficients: Floats) -> Floats:
         log_odds = np.dot(coefficients[: len(self.dense)], self.dense)
         if self.indicators is not None:
-            log_odds += self.indicators.T @ coefficients[len(self.dense) :]
+            log_odds += self._by_row @ coefficients[len(self.dense) :]
         return log_odds
 
     def term_sums(self, values: Floats) -> Floats:
@@ -44,7 +50,7 @@ class Block:
         """Each row's squared length in standardized terms: large for outliers and rare levels."""
         length = np.einsum("ij,ij->j", self.dense, self.dense)
         if self.indicators is not None:
-            length += self.indicators.T @ scales[len(self.dense) :] ** -2
+            length += self._by_row @ scales[len(self.dense) :] ** -2
         return self.weighted(length)
 
     def subset(self, rows: Ints, chances: Floats) -> "Block":

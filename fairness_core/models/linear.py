@@ -31,7 +31,11 @@ class LogisticScorer(TrainedScorer):
         super().__init__(task)
         progress("Preparing the features", 0.0)
         self.encoding = Encoding.learn(task.features, self.fold.training, self.is_binned)
-        self.path = PenaltyPath(self._objective(), given=task.schedule)
+        self.path = PenaltyPath(
+            self._objective(),
+            given=task.schedule,
+            is_rough=self.is_binned or task.repair is not None,
+        )
 
     def _objective(self) -> Objective:
         task, train, scales = self.task, self.fold.training, self.encoding.scales

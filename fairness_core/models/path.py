@@ -54,11 +54,12 @@ class PenaltyPath:
         objective: Objective,
         stops: int = STOPS,
         given: Callable[[], list[float]] | None = None,
+        is_rough: bool = False,
     ) -> None:
         """`given` lists the lambdas to stop at, in place of the path's own choice."""
         progress("Fitting the model", 0.0)
         with _blas.limit(limits=1):
-            self._solver = Solver(objective)
+            self._solver = Solver(objective, is_rough)
         self._stop_count, self._given = stops, given
 
     @cached(size=256)
@@ -124,7 +125,7 @@ class PenaltyPath:
 
     def _is_beaten(self, point: Point, penalty: float, fits: Fits) -> bool:
         best = self._best_known(penalty, fits)
-        return best.value(penalty) < point.value(penalty) - 100 * self._solver.tolerance
+        return best.value(penalty) < point.value(penalty) - min(100 * self._solver.tolerance, 1e-6)
 
 
 def _interpolated(penalty: float, fits: Fits) -> Floats:

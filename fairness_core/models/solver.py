@@ -21,13 +21,15 @@ _CORRECTIONS = 12
 
 
 class Solver:
-    def __init__(self, objective: Objective) -> None:
+    def __init__(self, objective: Objective, is_rough: bool = False) -> None:
+        """`is_rough` stops sooner, for a model whose exact optimum nobody will compare."""
         self.objective = objective
         rows = max(_SKETCH_ROWS, _SKETCH_ROWS_A_TERM * objective.terms)
         self._sketch = objective.sketch(rows) if objective.rows > 4 * rows else objective
         self._is_wide = objective.terms > _FEW_TERMS
         # Sampling noise in the objective is of the order of 1 / rows. This is far below it.
-        self.tolerance = 1e-11 if self._sketch is objective and not self._is_wide else 1e-8
+        is_small = self._sketch is objective and not self._is_wide
+        self.tolerance = 1e-6 if is_rough else 1e-11 if is_small else 1e-8
 
         self.constant = start = objective.at(objective.constant())
         if self._sketch is not objective:

@@ -69,7 +69,7 @@ def search_verdict(found: Alternatives) -> str:
             else ""
         )
         return joined(
-            f"Found: {name}, the smallest {gap} of {len(frame) - 1} candidates within {accepted}.",
+            f"Found: {name}, the best of {len(frame) - 1} candidates within {accepted}.",
             effect,
             over,
         )
@@ -120,7 +120,9 @@ def present_alternatives(found: Alternatives) -> Parts:
             [
                 aside(
                     f"These figures are from the {found.choosing:,} training applicants that the "
-                    "choice was made on, so the best of them are partly luck."
+                    "choice was made on, so the best of them are partly luck. The one chosen has "
+                    "the smallest gap of those whose loss is acceptable, with a standard error "
+                    "to spare if any has."
                 ),
                 Display("Every candidate", frame, [_NAME, *numbers, NOTE]),
             ],

@@ -34,6 +34,12 @@ from fairness_core.scenario import Axes, Merit, Roles
 from fairness_core.topics.fixes import Fixes
 
 _RATES = {EVERYONE: "approval rate", POSITIVES: "TPR", NEGATIVES: "FPR"}
+_IN_A_SENTENCE = {
+    "reweighing": "reweighing",
+    "penalty": "the penalty",
+    "thresholds": "thresholds by group",
+    "dropping": "dropping proxies",
+}
 _METHOD = Field("method", "Method")
 _RANDOMIZED = "Each applicant's threshold is drawn by lot, so rates are expected values."
 
@@ -47,7 +53,7 @@ def fixes_chart(fixes: Fixes, axes: Axes) -> Chart:
     start = fixes.frontier.start
     caption = joined(
         "Up and to the left is better. The larger points are each method's best at the target. "
-        "Bars are 95% intervals, and hollow points are trivial. Click any point to adopt it.",
+        "Any bars are 95% intervals, and hollow points are trivial. Click any point to adopt it.",
         wording.like_for_like(start.study),
         wording.judged_with_chance(start),
     )
@@ -62,25 +68,38 @@ def cheapest_fix(fixes: Fixes) -> str:
         if np.isnan(best["gap"]["none"]):
             return f"The {gap} is undefined here, so no fix can be judged by it."
         return f"With no fix, the {gap} is already within the target of {target}."
+    slipped = [
+        f"{_IN_A_SENTENCE[method]} ({wording.points(best['gap'][method])})"
+        for method in best.index[best["missed_target"]]
+        if method in _IN_A_SENTENCE and method not in fixes.meeting_target
+    ]
+    overfitted = (
+        f"The target is met in training, but not on other applicants, by {in_series(slipped)}."
+        if slipped
+        else ""
+    )
     if not fixes.meeting_target:
-        return f"No fix here holds the {gap} to {target}."
+        return joined(f"No fix here holds the {gap} to the target of {target}.", overfitted)
     first, *others = fixes.meeting_target
-    level = [best["method"][method].lower() for method in fixes.level_with_cheapest]
+    level = [_IN_A_SENTENCE[method] for method in fixes.level_with_cheapest]
     blind = next((method for method in others if first == "thresholds"), None)
     return joined(
-        f"The cheapest fix that holds the {gap} to {target} is {_at_its_cost(fixes, first)}.",
+        f"For a target of {target}, the cheapest fix is {_at_its_cost(fixes, first)}.",
         f"Its lead over {in_series(level)} is within noise." if level else "",
         "The cheapest that keeps the attribute out of the decision is "
         f"{_at_its_cost(fixes, blind)}."
         if blind
         else "",
+        overfitted,
     )
 
 
 def _at_its_cost(fixes: Fixes, method: str) -> str:
     row, roles = best_in_words(fixes).loc[method], fixes.frontier.start.study.roles
-    setting = "" if method in ("thresholds", "reweighing") else f" ({row['setting']})"
-    return f"{row['method'].lower()}{setting}, which {cost_in_words(row, fixes.merit, roles)}"
+    setting = f" ({row['setting']})" if method in ("penalty", "dropping") else ""
+    cost = cost_in_words(row, fixes.merit, roles)
+    gap = wording.points(row["gap"])
+    return f"{_IN_A_SENTENCE[method]}{setting}, which leaves a gap of {gap} and {cost}"
 
 
 def cost_in_words(row: pd.Series, merit: Merit, roles: Roles) -> str:
@@ -211,8 +230,7 @@ def option_in_brief(evaluation: Evaluation) -> str:
     gap = wording.points(float(result.gap(evaluation.criterion, study.compared)))
     accuracy = wording.number(float(result.accuracy), ".1%")
     return joined(
-        f"The current option: lambda {evaluation.penalty:g}, with thresholds of "
-        f"{wording.rule_in_words(rule, study.cohort.titles)}. "
+        f"The current option: {wording.option_settings(evaluation)}. "
         f"{wording.words_for(study.roles).accuracy} {accuracy}, gap {gap}.",
         wording.TRIVIAL_CAUTION if result.trivial else "",
         _RANDOMIZED if any(len(steps) > 1 for steps in rule) else "",

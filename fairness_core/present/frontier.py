@@ -96,7 +96,11 @@ def scales(start: Evaluation, axes: Axes) -> tuple[Scale, Scale]:
 
 
 def tradeoff_figure(frontier: Frontier, axes: Axes, marks: Sequence[Series] = ()) -> go.Figure:
-    return frontier_figure([*method_series(frontier), *marks], *scales(frontier.start, axes))
+    """`marks` take the place of the star for no fix."""
+    series = [
+        one for one in method_series(frontier) if not marks or one.name != METHOD_LOOKS["none"].name
+    ]
+    return frontier_figure([*series, *marks], *scales(frontier.start, axes))
 
 
 def penalty_display(frontier: pd.DataFrame) -> Display:

@@ -13,11 +13,12 @@ import pandas as pd
 from fairness_core.base.caching import cached
 from fairness_core.base.errors import InputError
 from fairness_core.base.progress import as_one_step
-from fairness_core.evaluation.applicants import GroupInference
+from fairness_core.evaluation.applicants import GroupInference, paired
 from fairness_core.evaluation.evaluation import Evaluation, judge_all
 from fairness_core.evaluation.fitting import MODELS
 from fairness_core.evaluation.study import Study
 from fairness_core.evaluation.summaries import changes_from, summary_against_first
+from fairness_core.measure.intervals import Z
 from fairness_core.scenario import Merit, Option, Payoffs
 from fairness_core.scenario.study import USUAL_TEST_SIZE
 from fairness_core.topics import fixes, frontier
@@ -64,8 +65,18 @@ def _search(
     table["loss"] = (table[merit][0] - table[merit]) / _unit(table, merit)
     table["too_costly"] = table["loss"] > accepted + 1e-12
     is_ruled_out = table[["too_costly", "trivial", "other_share"]].any(axis=1)
-    qualified = table[~is_ruled_out & (table["gap"] < table["gap"][0])]
-    table["chosen"] = table.index.isin(qualified.sort_values(["gap", "loss"]).index[:1])
+    qualified = table[~is_ruled_out & (table["gap"] < table["gap"][0])].sort_values(["gap", "loss"])
+
+    def has_room(at: int) -> bool:
+        """A loss that only just qualifies is likely luck, so it must by one standard error."""
+        pair = paired(start, Evaluation(start.study, table["option"][at]))
+        change = pair.in_profit(payoffs) if merit == "profit" else pair.in_accuracy()
+        error = (change.high - change.estimate) / Z / _unit(table, merit)
+        return bool(table["loss"][at] + error <= accepted)
+
+    with as_one_step("Choosing a candidate", 0.9):
+        least_loss = None if qualified.empty else qualified["loss"].idxmin()
+        table["chosen"] = table.index == next(filter(has_room, qualified.index), least_loss)
     choosing = int(measured.judged.total.sum())
     if qualified.empty:
         return Alternatives(baseline, merit, accepted, table, choosing, None, "none qualifies")

@@ -125,15 +125,18 @@ def _compare(study: Study, option: Option, target: Target, payoffs: Payoffs) -> 
     best = best.join(changes_from(baseline, best["option"], payoffs)).set_axis(
         best["method"].tolist()
     )
-    meeting = _meeting_target(best, limit).sort_values(merit, ascending=False, kind="stable")
-    is_within_noise = chance_gap(baseline) >= max(frame["gap"][0], target.max_gap)
+    by_chance = chance_gap(baseline)
+    meeting = _meeting_target(best, limit + by_chance / 2).sort_values(
+        merit, ascending=False, kind="stable"
+    )
+    is_within_noise = by_chance >= max(frame["gap"][0], target.max_gap)
     level = _level_with_first(study, meeting["option"], goal)
     return Fixes(every, best, target, merit, is_within_noise, meeting.index.tolist(), level)
 
 
 def _meeting_target(best: pd.DataFrame, limit: float) -> pd.DataFrame:
-    """The fixes that meet it in training, unless the judged rows rule that out."""
-    is_ruled_out = best["out_of_reach"] | ~(best["gap_low"] <= limit)
+    """The fixes that meet it in training, and on the judged rows come within a noisier `limit`."""
+    is_ruled_out = best["out_of_reach"] | ~(best["gap"] <= limit)
     is_no_fix = best["trivial"] | best["other_share"] | best["method"].isin(["none", "shared"])
     return best[~(is_ruled_out | is_no_fix)]
 

@@ -36,8 +36,9 @@ def written_out(analysis: Analysis) -> None:
     words, note, *table = present_formula(formula)
     place([words, note])
     if table:
-        with st.container(height=420, border=False, width=720):
+        with st.container(width=720):
             place(table)
+        return
     name, content = formula_file(formula)
     st.download_button(
         f"Download {name}", content, name, on_click="ignore", icon=":material/download:"
