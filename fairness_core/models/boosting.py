@@ -23,7 +23,7 @@ from fairness_core.models.steering import Steering
 from fairness_core.models.task import Task
 
 _FEWEST_TREES, _MOST_TREES, _APPLICANTS_A_TREE = 50, 150, 100
-_PENALIZED_RATE = 0.2
+_PENALIZED_RATE, _PENALIZED_LEAVES = 0.2, 10
 
 
 class BoostedScorer(TrainedScorer):
@@ -48,11 +48,17 @@ class BoostedScorer(TrainedScorer):
         self._plain = self._booster.current_iteration()
         self._grown: list[tuple[float, float]] = []
         self._latest: dict[Sample, tuple[int, Floats]] = {}
+        self._plain_training = trees.training_sums(self._booster)
 
     @cached()
     def _steering(self) -> Steering:
         schedule = self.task.schedule() if self.task.schedule else None
-        self._booster.reset_parameter({"learning_rate": _PENALIZED_RATE})
+        self._booster.reset_parameter(
+            {
+                "learning_rate": _PENALIZED_RATE,
+                "num_leaves": min(self._booster.params["num_leaves"], _PENALIZED_LEAVES),
+            }
+        )
         return Steering(self.task, self.fold.training, schedule)
 
     @cached()
@@ -112,4 +118,6 @@ class BoostedScorer(TrainedScorer):
     @cached(size=3)
     def _prepared(self, sample: Sample) -> tuple[Floats, Floats]:
         values = np.ascontiguousarray(trees.matrix(self.features, sample.rows))
+        if sample is self.fold.training:
+            return values, self._plain_training
         return values, trees.tree_sums(self._booster, values, 0, self._plain)

@@ -22,7 +22,8 @@ _CLOSED_GAP = 0.002
 _LEAST_RISE = 1.004  # so that each tree has a lambda of its own, in three digits
 _THRESHOLDS_TRIED = 2_000
 # A sharper decision, or less damping, closes the gap on the training rows by memorizing them.
-_LOG_ODDS_SHARPNESS, _DAMPING = 1.5, 0.5
+_LOG_ODDS_SHARPNESS, _DAMPING = 1.5, 0.25
+_CLEARANCE, _LEAD = 0.4, 2
 
 
 class Steering:
@@ -44,6 +45,7 @@ class Steering:
         self._share, self._worth = task.aim.share, None
         if task.aim.payoffs:
             self._worth = self._weighted(worth(np.eye(OUTCOMES), task.aim.payoffs)[outcome])
+        self._thresholds: list[float] = []
         self._sharpness = SHARPNESS if task.repair else _LOG_ODDS_SHARPNESS
 
     @property
@@ -53,15 +55,21 @@ class Steering:
     def derivatives(self, sums: Floats) -> tuple[Floats, Floats]:
         """The gradient and the Hessian for each row, given what the trees so far add up to."""
         margins = sums if self._margins is None else sums + self._margins
-        margins = margins - self._threshold(margins)
+        threshold = self._threshold(margins)
+        margins = margins - threshold
         approved = self._weighted(margins >= 0)
         self._steer(self._averaging @ [approved[cell].sum() for cell in self._cells])
         if self.is_done:  # with no gradient, no tree is grown
             return np.zeros(len(sums)), np.ones(len(sums))
 
+        pull = np.repeat(self._applicants * self._multipliers @ self._averaging, self._lengths)
+        if self._worth is not None:
+            # A tuned threshold chases those who were moved just past it, and undoes the work. So
+            # they are moved well clear, and ahead of where it is heading.
+            self._thresholds.append(threshold)
+            margins += _CLEARANCE * np.sign(pull) - _LEAD * (threshold - self._thresholds[0])
         approval = probabilities(self._sharpness * margins)
         slope = self._weighted(self._sharpness * approval * (1 - approval))
-        pull = np.repeat(self._applicants * self._multipliers @ self._averaging, self._lengths)
         if self._share is not None:  # lifting everyone would only lift the threshold
             pull -= np.einsum("i,i", pull, slope) / slope.sum()
         pull *= slope

@@ -42,10 +42,11 @@ def new_booster(
     settings = {
         "objective": "none" if target is None else "binary",
         "num_leaves": int(np.clip(applicants // 700, 4, 15)),
-        "lambda_l2": 5.0,
+        "lambda_l2": 1.0,
+        "max_cat_to_onehot": 64,  # splitting many categories into two sets at once overfits
         # A row may stand for many applicants, so a leaf's size is held by its Hessian.
         "min_data_in_leaf": 0,
-        "min_sum_hessian_in_leaf": fewest / 10,
+        "min_sum_hessian_in_leaf": fewest / 40,
         "min_data_in_bin": 1,
         "min_data_per_group": max(round(2 * fewest * len(rows) / applicants), 1),
         "monotone_constraints": list(directions) if any(directions) else None,
@@ -53,6 +54,7 @@ def new_booster(
         "force_col_wise": True,
         "deterministic": True,
         "num_threads": threads_for(len(rows) * len(features)),
+        "metric": "none",
         "verbosity": -1,
     }
     data = lightgbm.Dataset(
@@ -97,6 +99,19 @@ def tree_sums(booster: "Booster", values: Floats, start: int, stop: int) -> Floa
         return np.zeros(len(values))
     threads = threads_for(len(values) * (stop - start))
     return np.asarray(booster.predict(values, start, stop - start, True, num_threads=threads))
+
+
+def training_sums(booster: "Booster") -> Floats:
+    """The same for every tree so far and the training rows, which the booster already knows."""
+    seen = []
+
+    def keep(sums: np.ndarray, _: object) -> tuple[str, float, bool]:
+        seen.append(sums.copy())
+        return "", 0.0, False
+
+    booster.reset_parameter({"objective": "none"})  # so that they are sums, and not probabilities
+    booster.eval_train(keep)
+    return seen[0]
 
 
 def fitted_log_odds(

@@ -126,7 +126,7 @@ def _compare(study: Study, option: Option, target: Target, payoffs: Payoffs) -> 
         best["method"].tolist()
     )
     by_chance = chance_gap(baseline)
-    meeting = _meeting_target(best, limit + by_chance / 2).sort_values(
+    meeting = _meeting_target(best, limit + by_chance).sort_values(
         merit, ascending=False, kind="stable"
     )
     is_within_noise = by_chance >= max(frame["gap"][0], target.max_gap)
