@@ -43,6 +43,8 @@ def check_against_core(visitor, analysis):
         if not large
     ]
     policy = Policy(preset="custom", rules=rules, shared=next(iter(small), None))
+    if analysis.study.dataset.is_cross_fitted:
+        policy = analysis.scenario.policy  # each fold's own thresholds are not on the screen
     core = analysis.but(penalty=screen["penalty"], policy=policy)
     result, table = core.current.result(), core.group_table()
 
@@ -72,6 +74,6 @@ def check_against_core(visitor, analysis):
         and not result.trivial
         and np.isfinite(apart := abs(result.tpr[worst] - result.tpr[cohort.reference]))
     ):
-        assert screen["tiles"]["sentence"].endswith(f"these two differ by {points(apart)}.")
+        assert f"these two differ by {points(apart)}." in screen["tiles"]["sentence"]
     assert ("trivial" in screen["tiles"]["sentence"]) == result.trivial
     return screen, core

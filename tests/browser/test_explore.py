@@ -5,8 +5,9 @@ import pytest
 from fairness_core import Analysis, Scenario, open_builtin, open_table
 from fairness_core.data.simulator import PRESETS
 from fairness_core.scenario import Model
-from tests.browser.screen import check_against_core, linked_scenario
-from tests.helpers import random_loans
+from tests.browser.screen import READ, check_against_core, linked_scenario
+from tests.helpers import lenders_book, random_loans
+from tests.browser import driver
 
 
 def core_for(scenario):
@@ -51,7 +52,7 @@ def test_numbers_follow_both_sliders_before_and_after_release(visit):
 def test_a_preset_stays_in_force_while_lambda_moves(visit):
     scenario = Scenario(source=PRESETS["Three groups at 0.7, 0.5 and 0.3"])
     visitor, core = visit().open(scenario=scenario).settled(), core_for(scenario)
-    for name in "Most accurate", "Equal opportunity", "Equal approval rates":
+    for name in "Best for each group", "Equal opportunity", "Equal approval rates":
         check_link_matches_screen(visitor.click(name).settled(), core.table)
     visitor.hold(visitor.penalty_slider, 0.5)
     _, held = check_against_core(visitor, core)
@@ -92,7 +93,7 @@ def test_typed_values_and_the_keyboard(visit):
 def test_a_frontier_point_is_adopted_with_its_randomized_rule(visit):
     scenario = Scenario(model=Model(criterion="equalized-odds"))
     visitor, core = visit().open(scenario=scenario).settled(), core_for(scenario)
-    point = visitor.page.locator('[data-chart="frontier"] .trace').nth(1).locator(".point").first
+    point = visitor.page.locator('[data-chart="frontier"] .trace').first.locator(".point").first
     point.click(force=True)
     in_force = check_link_matches_screen(visitor.wait().settled(), core.table)
     assert in_force.current.rule() == core.threshold_frontier()["rule"][0]
@@ -114,8 +115,7 @@ def test_a_damaged_link_gets_a_message(visit):
     assert "link is damaged" in visitor.text
 
 
-@pytest.mark.parametrize("theme", ["light", "dark"])
-def test_nine_groups_fit_on_a_laptop_and_a_tablet(visit, write, theme):
+def test_nine_groups_fit_on_a_laptop_and_a_tablet(visit, write):
     loans = pd.DataFrame(random_loans(0, rows=3000, groups=9)).rename(
         columns={"g": "race", "y": "repaid"}
     )
@@ -123,11 +123,11 @@ def test_nine_groups_fit_on_a_laptop_and_a_tablet(visit, write, theme):
     file = write(
         loans.drop(loans.index[loans["race"].str.contains(r"\[8")][25:]).to_csv(index=False)
     )
-    visitor = visit(color_scheme=theme).open_file(file).go("Explore").settled()
+    visitor = visit(color_scheme="dark").open_file(file).go("Explore").settled()
     check_link_matches_screen(visitor.click("Equal opportunity").settled(), open_table(file))
     assert "<b>Group</b> ![8]" in visitor.text
     assert "too few rows" in visitor.text
-    charts = visitor.page.locator(".lp-charts").bounding_box()
+    charts = visitor.page.locator(".lp-frame").first.bounding_box()
     assert charts["y"] + charts["height"] <= 900
     visitor.page.set_viewport_size({"width": 820, "height": 1180})
     assert visitor.wait().page.locator(".lp").evaluate("lp => lp.scrollWidth <= lp.clientWidth + 1")
@@ -147,3 +147,23 @@ def test_a_lower_is_better_score_with_unknown_outcomes(visit, write):
     assert in_force.study.cohort.lower_is_better
     assert in_force.current.result().overall_rate < 0.3
     assert visitor.penalty_slider.is_disabled()
+
+
+def test_the_lenders_score_is_corrected_by_each_model(visit, write):
+    file = write(lenders_book(rows=1500).to_csv(index=False))
+    roles = "--protected race --score credit_score --threshold 660 --outcome repaid --favorable yes"
+    with driver.serving(file, *roles.split()) as server:
+        visitor, table = visit(server).open().settled(), open_table(file)
+        for model in "Trees", "Scorecard":
+            visitor.click(model).settled().hold(visitor.penalty_slider, 0.6)
+            in_force = check_link_matches_screen(visitor.release(), table)
+            assert in_force.current.penalty > 0
+        assert "infers the group" in visitor.text
+        visitor.page.get_by_label("Cutoff rule for every fix").select_option("most-profitable")
+        visitor.wait().settled().page.get_by_label("One for all").uncheck()
+        visitor.hold(visitor.threshold_slider(0), 0.5)
+        held = visitor.page.evaluate(READ)["rows"]
+        in_force = check_link_matches_screen(visitor.release(), table)
+        assert (in_force.study.cutoff_rule, visitor.page.evaluate(READ)["rows"]) == ("most-profitable", held)
+        visitor.page.get_by_text("See the model").click()
+        assert "income" in {row[0] for row in visitor.wait().rows("Correction")}

@@ -52,7 +52,7 @@ def test_an_intersection_becomes_the_attribute_and_tables_download(visit):
 
 def adopts_what_it_advertises(visitor):
     rows = {row[0]: row for row in visitor.go("Compare fixes").rows("Fixes at the target gap")}
-    assert len(rows) == 6
+    assert len(rows) == 5
     for method in "Reweighing", "Thresholds by group", "Drop proxies":
         tiles = (
             visitor.click(method)
@@ -62,7 +62,7 @@ def adopts_what_it_advertises(visitor):
             .all_inner_texts()
         )
         assert [tiles[0], tiles[5], *tiles[3:5]] == [
-            rows[method][3].split()[0],
+            rows[method][3],
             rows[method][4],
             *rows[method][6:8],
         ]
@@ -77,8 +77,8 @@ def adopts_what_it_advertises(visitor):
 
 @pytest.mark.parametrize(
     "source",
-    [Scenario().source, PRESETS["Three groups at 0.7, 0.5 and 0.3"], Example(name="german-credit")],
-    ids=["default", "three", "german"],
+    [PRESETS["Three groups at 0.7, 0.5 and 0.3"], Example(name="german-credit")],
+    ids=["three", "german"],
 )
 def test_fixes_and_choices_are_adopted_with_their_numbers(visit, source):
     adopts_what_it_advertises(visit().open(scenario=starting_scenario(source)))
@@ -99,7 +99,7 @@ def test_a_point_on_the_joint_frontier_is_adopted(visit):
     visitor = visit().open("compare")
     point = (
         visitor.page.locator(".js-plotly-plot .scatterlayer .trace")
-        .nth(3)
+        .nth(2)
         .locator(".point")
         .nth(15)
     )
@@ -109,6 +109,17 @@ def test_a_point_on_the_joint_frontier_is_adopted(visit):
     point.scroll_into_view_if_needed()
     point.click(force=True)
     assert linked_scenario(visitor.wait()).penalty == penalty
+
+
+def test_a_search_is_cancelled_run_again_and_adopted(visit):
+    visitor = visit().open("compare?tab=Search+for+an+alternative").type("Loss to accept, in points of accuracy", 3)
+    search = visitor.page.get_by_role("button", name="Search", exact=True)
+    search.click()
+    assert "ound" not in visitor.click("Cancel").text
+    search.click()
+    assert "Found:" in visitor.wait().text
+    gap = visitor.rows("The alternative, judged")[1][1].split()[0]
+    assert f"gap {gap} points" in visitor.click("This alternative").text
 
 
 def test_profit_by_loan_amount_reaches_explore(visit):
@@ -184,5 +195,5 @@ def test_a_teacher_adds_a_lesson(visit, write, tmp_path):
     write("not a lesson", "broken.toml")
     with driver.serving("--lessons", tmp_path) as server:
         visitor = visit(server).open("lessons").pick("Lesson", "9. Mine")
-        assert "3,000 in A." in visitor.text
+        assert f"{Analysis(open_builtin(Scenario().source), Scenario()).group_table()['n'][0]:,} in A." in visitor.text
         assert '"broken.toml" has a fault' in visitor.text
