@@ -5,9 +5,9 @@ import pytest
 from fairness_core import Analysis, Scenario, open_builtin, open_table
 from fairness_core.data.simulator import PRESETS
 from fairness_core.scenario import Model
+from tests.browser import driver
 from tests.browser.screen import READ, check_against_core, linked_scenario
 from tests.helpers import lenders_book, random_loans
-from tests.browser import driver
 
 
 def core_for(scenario):
@@ -164,6 +164,9 @@ def test_the_lenders_score_is_corrected_by_each_model(visit, write):
         visitor.hold(visitor.threshold_slider(0), 0.5)
         held = visitor.page.evaluate(READ)["rows"]
         in_force = check_link_matches_screen(visitor.release(), table)
-        assert (in_force.study.cutoff_rule, visitor.page.evaluate(READ)["rows"]) == ("most-profitable", held)
+        assert (in_force.study.cutoff_rule, visitor.page.evaluate(READ)["rows"]) == (
+            "most-profitable",
+            held,
+        )
         visitor.page.get_by_text("See the model").click()
         assert "income" in {row[0] for row in visitor.wait().rows("Correction")}

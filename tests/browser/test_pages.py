@@ -112,7 +112,11 @@ def test_a_point_on_the_joint_frontier_is_adopted(visit):
 
 
 def test_a_search_is_cancelled_run_again_and_adopted(visit):
-    visitor = visit().open("compare?tab=Search+for+an+alternative").type("Loss to accept, in points of accuracy", 3)
+    visitor = (
+        visit()
+        .open("compare?tab=Search+for+an+alternative")
+        .type("Loss to accept, in points of accuracy", 3)
+    )
     search = visitor.page.get_by_role("button", name="Search", exact=True)
     search.click()
     assert "ound" not in visitor.click("Cancel").text
@@ -195,5 +199,8 @@ def test_a_teacher_adds_a_lesson(visit, write, tmp_path):
     write("not a lesson", "broken.toml")
     with driver.serving("--lessons", tmp_path) as server:
         visitor = visit(server).open("lessons").pick("Lesson", "9. Mine")
-        assert f"{Analysis(open_builtin(Scenario().source), Scenario()).group_table()['n'][0]:,} in A." in visitor.text
+        assert (
+            f"{Analysis(open_builtin(Scenario().source), Scenario()).group_table()['n'][0]:,} in A."
+            in visitor.text
+        )
         assert '"broken.toml" has a fault' in visitor.text
