@@ -72,7 +72,7 @@ def test_a_drag_during_a_dropped_connection_reaches_the_link_and_back_still_work
     assert rule[0][0][0] == approx(0.8, abs=0.02)
     visitor.page.go_back()
     current = check_link_matches_screen(visitor.wait().settled(), table).current
-    assert (current.penalty, current.rule()[0][0][0]) == (0.25, 0.5)
+    assert (current.penalty, current.option.policy) == (0.25, SMALL.policy)
 
 
 def restarted(visitor):
@@ -98,7 +98,7 @@ def test_a_lenders_book_from_upload_to_a_report_that_no_fix_has_changed(visit, w
         visitor.type("The lender's cutoff", 660)
         visitor.pick("Intersect with", "sex").go("Report")
         before = sheets(download(visitor, "Workbook", tmp_path / "before.xlsx"))
-        for fix in "Thresholds by group", "One threshold":
+        for fix in "Thresholds by group", "Penalty":
             pin(visitor.go("Compare fixes").click(fix), fix)
         pin(visitor.go("Explore").settled().click("Equal approval rates").settled(), "Even")
         visitor.go("Report").pick("Recommend", "Even")
@@ -110,7 +110,7 @@ def test_a_lenders_book_from_upload_to_a_report_that_no_fix_has_changed(visit, w
     assert [row[0] for row in after["Options"][1:]] == [
         "Baseline",
         "Thresholds by group",
-        "One threshold",
+        "Penalty",
         "Even",
     ]
     assert ["Recommended: Even."] in after["Summary"]
