@@ -24,6 +24,7 @@ from fairness_core.mitigate.rules import RuleSearch
 from fairness_core.models.encoding import Encoding
 from fairness_core.models.objective import Objective
 from fairness_core.models.path import PenaltyPath
+from fairness_core.models.solver import Solver
 from fairness_core.scenario import Scenario, Screening
 from fairness_core.topics.disparity import Audit
 
@@ -155,7 +156,7 @@ def penalty_path(loans: Loans) -> None:
             order=encoding.order([0] * len(features)),
             **settings,
         )
-        return encoding, PenaltyPath(objective, stops=20).stops()
+        return encoding, PenaltyPath(Solver(objective), stops=20).stops()
 
     grid = GridSearch(LogisticRegression(), DemographicParity(), grid_size=20)
     theirs, _ = timed(

@@ -2,11 +2,19 @@
 
 import gc
 import statistics
+import subprocess
+import sys
+import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+import psutil
+
+Cost = tuple[float, float]  # seconds, gigabytes
 
 
 @dataclass(frozen=True)
@@ -24,6 +32,37 @@ def timed(job: Callable[[], Any]) -> tuple[float, Any]:
         result = job()
         times.append(time.perf_counter() - started)
     return statistics.median(times), result
+
+
+@contextmanager
+def peak_memory(pid: int) -> Iterator[list[float]]:
+    """Resident memory, less the pages of mapped files, which the system can drop at any time."""
+    peak, done, process = [0.0], threading.Event(), psutil.Process(pid)
+
+    def watch() -> None:
+        with suppress(psutil.Error):
+            while not done.wait(0.02):
+                memory = process.memory_info()
+                peak[0] = max(peak[0], (memory.rss - getattr(memory, "shared", 0)) / 1e9)
+
+    threading.Thread(target=watch).start()
+    try:
+        yield peak
+    finally:
+        done.set()
+
+
+def command(*arguments: object, tree: Path | None = None) -> Cost:
+    """One run of `fairlend`, or of the one in another source `tree`."""
+    started = time.perf_counter()
+    process = subprocess.Popen(
+        [sys.executable, "-m", "fairness_core", *map(str, arguments)],
+        cwd=tree,
+        stdout=subprocess.DEVNULL,
+    )
+    with peak_memory(process.pid) as peak:
+        assert process.wait() == 0
+    return time.perf_counter() - started, peak[0]
 
 
 def seconds(time: float) -> str:

@@ -3,15 +3,8 @@
 It writes about 13 GB of temporary files.
 """
 
-import subprocess
-import sys
-import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
 from pathlib import Path
-
-import psutil
 
 from benchmarks.inputs import Loans, write_hmda
 from benchmarks.interfaces import ROLES, time_to_panel
@@ -19,7 +12,6 @@ from benchmarks.measuring import Run, heading, row
 from tests.browser import driver
 
 SIZES = 2_500_000, 25_000_000
-Cost = tuple[float, float]  # seconds, gigabytes
 
 
 def run(run: Run) -> None:
@@ -51,34 +43,6 @@ def run(run: Run) -> None:
             f"{memory:.1f} GB",
             f"{target} GB",
         )
-
-
-@contextmanager
-def peak_memory(pid: int) -> Iterator[list[float]]:
-    """Resident memory, less the pages of mapped files, which the system can drop at any time."""
-    peak, done, process = [0.0], threading.Event(), psutil.Process(pid)
-
-    def watch() -> None:
-        with suppress(psutil.Error):
-            while not done.wait(0.02):
-                memory = process.memory_info()
-                peak[0] = max(peak[0], (memory.rss - getattr(memory, "shared", 0)) / 1e9)
-
-    threading.Thread(target=watch).start()
-    try:
-        yield peak
-    finally:
-        done.set()
-
-
-def command(*arguments: object) -> Cost:
-    started = time.perf_counter()
-    process = subprocess.Popen(
-        [sys.executable, "-m", "fairness_core", *map(str, arguments)], stdout=subprocess.DEVNULL
-    )
-    with peak_memory(process.pid) as peak:
-        assert process.wait() == 0
-    return time.perf_counter() - started, peak[0]
 
 
 def page(path: Path, name: str) -> Cost:

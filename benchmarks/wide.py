@@ -1,12 +1,11 @@
 """Wide files from start to exit, against version 0.1.0, which is taken from git."""
 
 import io
-import os
 import subprocess
-import sys
 import tarfile
-import time
 from pathlib import Path
+
+import numpy as np
 
 from benchmarks.inputs import wide_frame
 from benchmarks.interfaces import ROLES
@@ -15,23 +14,15 @@ from benchmarks.measuring import Run, ratio, ratio_heading, row, seconds
 RELEASE = "c7f8b15"
 
 
-def command(tree: Path, *arguments: object) -> tuple[float, float]:
-    """The quicker of two runs: seconds, and the peak memory in GB."""
-    runs = []
-    for _ in range(2):
-        started, call = (
-            time.perf_counter(),
-            [sys.executable, "-m", "fairness_core", *map(str, arguments)],
-        )
-        with subprocess.Popen([*call, *ROLES], cwd=tree, stdout=subprocess.DEVNULL) as process:
-            _, status, usage = os.wait4(process.pid, 0)
-        assert status == 0
-        runs.append((time.perf_counter() - started, usage.ru_maxrss / 2**20))
-    return min(runs)
+def side_by_side(release: Path, *arguments: object) -> tuple[Cost, Cost]:
+    """The release's median cost and ours. They take turns, since a machine's speed drifts."""
+    runs = [[command(*arguments, *ROLES, tree=tree) for tree in (release, None)] for _ in range(3)]
+    theirs, ours = np.median(runs, axis=0)
+    return tuple(theirs), tuple(ours)
 
 
 def run(run: Run) -> None:
-    release, here = run.folder / "release", Path.cwd()
+    release = run.folder / "release"
     with tarfile.open(
         fileobj=io.BytesIO(subprocess.check_output(["git", "archive", RELEASE]))
     ) as tar:
@@ -41,9 +32,9 @@ def run(run: Run) -> None:
         wide_frame(run.seed, 50_000, columns).write_csv(path)
 
     ratio_heading()
-    (theirs, _), (ours, _) = (command(tree, "frontier", files[300]) for tree in (release, here))
+    (theirs, _), (ours, _) = side_by_side(release, "frontier", files[300])
     ratio("`frontier`, 50,000 rows x 300 columns", "Version 0.1.0", (theirs, ours), 4, "")
-    wider, _ = command(here, "frontier", files[1_000])
+    wider, _ = command("frontier", files[1_000], *ROLES)
     row(
         "The same, 1,000 columns",
         "Ours on 300",
@@ -54,7 +45,7 @@ def run(run: Run) -> None:
         "",
     )
     report = "report", files[300], "-o", run.folder / "review.html"
-    (theirs, their_memory), (ours, memory) = (command(tree, *report) for tree in (release, here))
+    (theirs, their_memory), (ours, memory) = side_by_side(release, *report)
     ratio(
         "`report`, 300 columns",
         "Version 0.1.0",

@@ -74,7 +74,7 @@ def test_gradients_match_finite_differences():
     loans = random_loans(5) | {"kind": ["a", "b", "c", "a"] * 100}
     objective = analyze(
         loans, model=Model(criterion="equalized-odds")
-    ).current.scorer.path._solver.objective
+    ).current.scorer.path.solver.objective
     at = np.random.default_rng(0).normal(size=objective.terms)
     point = objective.at(at)
     assert point.loss_gradient == approx(
@@ -99,8 +99,8 @@ def test_the_sketch_reaches_the_optimum_for_all_rows(monkeypatch, criterion):
     exact = analyze(loans, model=Model(criterion=criterion)).current.scorer
     for penalty in sketched.penalties()[:20:4]:
         fit = sketched.path.fit(penalty)
-        true = exact.path._solver.objective.at(fit.point.coefficients)
-        polished, _ = exact.path._solver.minimize(penalty, true.coefficients, true)
+        true = exact.path.solver.objective.at(fit.point.coefficients)
+        polished, _ = exact.path.solver.minimize(penalty, true.coefficients, true)
         assert (fit.objective, true.value(penalty)) == approx(
             [polished.value(penalty)] * 2, abs=2e-6
         )

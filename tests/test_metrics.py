@@ -5,9 +5,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from fairlearn import metrics as fairlearn
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 from pytest import approx
+from scipy import stats
 from sklearn.metrics import accuracy_score, precision_score, roc_auc_score
 from statsmodels.stats.multitest import multipletests
 from statsmodels.stats.proportion import confint_proportions_2indep, proportion_confint
@@ -126,3 +127,12 @@ def test_wilson_and_newcombe_agree_with_statsmodels(n1, n2, p1, p2):
     assert intervals.rate_interval(group) == approx(
         proportion_confint(*group, method="wilson"), abs=1e-12
     )
+
+
+@given(st.lists(st.integers(0, 40) | st.integers(0, 3_000_000), min_size=4, max_size=4))
+def test_fishers_test_equals_scipys(cells):
+    a, b, c, d = cells
+    assume(a + b and c + d)
+    for table in [[a, b], [c, d]], [[a, b], [a + c % 900, b + d % 900]]:
+        ours = intervals.fisher_p(*((hits, hits + misses) for hits, misses in table))
+        assert ours == approx(stats.fisher_exact(table).pvalue, rel=1e-6, abs=1e-290)

@@ -83,7 +83,7 @@ def test_a_monotone_scorecard_is_the_constrained_optimum():
     scorer = analyze(
         without(book(rows=900), "s"), model=Model(kind="scorecard", rising=["x2"])
     ).current.model
-    problem, fit = scorer.path._solver.objective, scorer.path.fit(0)
+    problem, fit = scorer.path.solver.objective, scorer.path.fit(0)
     order = {"type": "ineq", "fun": lambda w: problem.order @ w}
     peer = minimize(
         lambda w: problem.at(w).loss,
@@ -135,7 +135,7 @@ def test_a_repair_starts_at_the_lenders_score_and_needs_no_outcome(kind, is_chan
 
 def test_a_repairs_gradients_match_finite_differences():
     roles = {"score": Score(column="s", cutoff=680)}
-    problem = analyze(book(rows=300), roles=roles).current.model.path._solver.objective
+    problem = analyze(book(rows=300), roles=roles).current.model.path.solver.objective
     at = np.random.default_rng(0).normal(size=problem.terms) / 4
     point = problem.at(at)
     assert point.loss_gradient == approx(approx_fprime(at, lambda w: problem.at(w).loss), abs=1e-6)

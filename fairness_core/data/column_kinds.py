@@ -32,9 +32,9 @@ def is_code(table: Table, name: str) -> bool:
     if book.coded or book.labels or words.named(words.CODE, name):
         return True
     # Only a code keeps its leading zeros in some rows and has the same width in all.
-    texts = table.first_rows()[name].drop_nulls().str.strip_chars()
-    if not texts.str.contains(r"^0\d{3}").any():
+    if not (texts := table.first_rows()[name]).str.contains(r"^\s*0\d{3}").any():
         return False
+    texts = texts.drop_nulls().str.strip_chars()
     texts = texts.filter(texts.str.contains(r"^\d+$"))
     padded = texts.str.contains(r"^0\d{3}")
     return texts.str.len_chars().n_unique() == 1 and 0 < padded.sum() < len(texts) / 2

@@ -6,7 +6,7 @@ from fairness_core.base.errors import InputError
 from fairness_core.files.table import Table
 from fairness_core.scenario import Attribute, Outcome
 
-FEW_VALUES = 12
+FEW_VALUES, _MOST_VALUES = 12, 400
 
 
 def layout_attributes(table: Table) -> list[Attribute]:
@@ -36,7 +36,8 @@ def first_values(table: Table, name: str) -> tuple[str, ...]:
     if table.first_rows().is_empty():
         return ()
     if table.is_continuous(name := table.resolve(name)):  # too many to be worth cleaning
-        return tuple(table.first_rows()[name].drop_nulls().unique(maintain_order=True).to_list())
+        distinct = table.first_rows()[name].drop_nulls().unique(maintain_order=True)
+        return tuple(distinct.head(_MOST_VALUES).to_list())
     preview = table.preview()
     preview.load(one for one in preview.names if not table.is_continuous(one))
     return preview.column(name).categories().labels

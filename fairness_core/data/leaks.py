@@ -18,7 +18,7 @@ def states(feature: Feature) -> Ints:
     if isinstance(feature, Categories):
         return feature.codes.astype(np.int32) + 1
     values = feature.values
-    distinct, times = np.unique(values[:: max(len(values) // 20_000, 1)], return_counts=True)
+    distinct, times = np.unique(values[:: max(len(values) // 5_000, 1)], return_counts=True)
     common = distinct[(times >= times.sum() / 50) & (times > 1) & ~np.isnan(distinct)]
     found = (~np.isnan(values)).astype(np.int32)
     if len(common) == 0:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -59,7 +60,7 @@ class Sample:
             -1, OUTCOMES
         )
 
-    @property
+    @cached_property
     def cell(self) -> Ints:
         return np.repeat(np.arange(len(self.bounds) - 1, dtype=np.int16), np.diff(self.bounds))
 

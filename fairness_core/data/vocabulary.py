@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Collection
+from functools import lru_cache
 from typing import NamedTuple
 
+from fairness_core.base import limits
 from fairness_core.files.cells import label_key, name_words
 
 ECOA = "the Equal Credit Opportunity Act"
@@ -112,6 +114,7 @@ _WITHDRAWN = r".*(withdr[ae]w\w*|incomplete|cancell?ed|expired|abandoned).*"
 _CENSUS_INCOMES = {">50k": True, "<=50k": False}
 
 
+@lru_cache(2 * limits.COLUMNS)  # each name is tried against many patterns
 def _spaced(text: str) -> str:
     return " ".join(name_words(re.sub(r"(?<=\d)(?=[^\W\d])", " ", text)))
 

@@ -6,6 +6,7 @@ import numpy as np
 from scipy.special import logit
 
 from fairness_core.base.arrays import Floats, Ints, quotient
+from fairness_core.base.caching import cached
 from fairness_core.data.cohort import Cohort
 from fairness_core.data.samples import Sample
 from fairness_core.evaluation.evaluation import Evaluation
@@ -66,6 +67,10 @@ class GroupInference:
             return np.nan
         if (rule := after.rule())[self.group] != rule[self._reference]:
             return 1.0
+        return self._of_the_scores(after.but(policy=Policy()))
+
+    @cached()
+    def _of_the_scores(self, after: Evaluation) -> float:
         change = (self._standing(after) - self._before).round(9)
         if not change.any() or np.isnan(change).any():
             return np.nan

@@ -36,8 +36,7 @@ def trained_scorer(
     model = option.model
     if dataset.roles.score:  # a correction learns from no outcome, so it has none to reweigh
         model = model.but(reweigh=False)
-    has_fix = model.reweigh or model.dropped or model.proxies_dropped
-    fits = (_with_a_fix if has_fix else _with_no_fix)(dataset, model, option.features, aims)
+    fits = (_with_a_fix if model.has_fix else _with_no_fix)(dataset, model, option.features, aims)
     return fits.scorer(fold)
 
 
@@ -62,8 +61,9 @@ class _Fits:
 
     @property
     def size(self) -> int:
-        """In rows of ten features."""
-        features = len(self.dataset.feature_names(self.chosen))
+        """In rows of ten features. A fix to a linear model holds no features of its own."""
+        is_shared = self.model.has_fix and self.model.kind != "boosted"
+        features = 0 if is_shared else len(self.dataset.feature_names(self.chosen))
         return len(self.dataset.cohort.group) * len(self.dataset.folds()) * max(features // 10, 1)
 
     @cached(size=1 + FOLDS)
@@ -77,11 +77,22 @@ class _Fits:
         else:
             dataset.require_both_outcomes()
         reweighing = cell_weights(fold.training.sizes) if model.reweigh else None
-        schedule = (lambda: self.scorer(0).schedule()) if at else None
         task = Task(
-            cohort, fold, features, model, dataset.compared(), aim, reweighing, repair, schedule
+            cohort,
+            fold,
+            features,
+            model,
+            dataset.compared(),
+            aim,
+            reweighing,
+            repair,
+            schedule=(lambda: self.scorer(0).schedule()) if at else None,
+            plain=(lambda: self._plain().scorer(at)) if model.has_fix else None,
         )
         return MODELS[model.kind](task)
+
+    def _plain(self) -> "_Fits":
+        return _with_no_fix(self.dataset, self.model.without_fixes(), self.chosen, self.aims)
 
     def _features(self, fold: int) -> list[Feature]:
         option = Option(model=self.model, features=self.chosen)

@@ -114,6 +114,8 @@ class Column:
             return False
         if len(self.texts) > MOST_DISTINCT and not any(cells.looks_numeric(self.texts[:1000])):
             return self.plain is not None  # names or free text, which are slow to rule out in full
+        if not any(self.texts):
+            return self.plain is not None and not np.isnan(self.plain).all()
         by_text, strays = self._numbers_by_text()
         readable = ~np.isnan(by_text)
         rows = int(self._tally()[readable].sum())

@@ -181,27 +181,26 @@ class Table:
 
     def _read(self, names: Sequence[str]) -> dict[str, Column]:
         levels = {name: pl.Categories.random() for name in names}
-        selected = []
+        parsed, coded = [], []  # in two steps, so that each number is parsed once
         for at, name in enumerate(names):
-            text = self._text(name)
+            cell, text = self._text(name), pl.col(f"text {at}")
             if self.is_continuous(name):
-                plain = self._plain_number(name)
-                selected.append(plain.alias(f"plain {at}"))
-                typed = self._schema()[name].is_numeric()
-                text = pl.when(plain.is_null()).then(pl.lit("") if typed else text)
-            selected.append(text.cast(pl.Categorical(levels[name])).alias(f"text {at}"))
-        frame = self.collect(lambda rows: rows.select(selected))
+                parsed.append(self._plain_number(name).alias(f"plain {at}"))
+                cell = pl.lit("") if self._schema()[name].is_numeric() else cell
+                text = pl.when(pl.col(f"plain {at}").is_null()).then(text)
+            parsed.append(cell.alias(f"text {at}"))
+            coded.append(text.cast(pl.Categorical(levels[name])).alias(f"text {at}"))
+        frame = self.collect(lambda rows: rows.select(parsed).with_columns(coded))
         if frame.is_empty():
             raise InputError("The table has no data rows. Export it again with its rows.")
 
         columns = {}
         for at, name in enumerate(names):
-            texts = [*levels[name].to_series().to_list(), None]
-            codes = frame.drop_in_place(f"text {at}").to_physical().fill_null(len(texts) - 1)
+            codes, texts = _coded(frame.drop_in_place(f"text {at}"), levels[name])
             numbers = frame.drop_in_place(f"plain {at}") if f"plain {at}" in frame else None
             columns[name] = Column(
                 name,
-                compact(codes.to_numpy(), len(texts)),
+                codes,
                 texts,
                 None if numbers is None else numbers.to_numpy(),
                 self.repeats(),
@@ -280,6 +279,14 @@ class Table:
     def _check_version(self) -> None:
         if not self.origin.is_current():
             raise FileChangedError(self.origin.name)
+
+
+def _coded(text: pl.Series, levels: pl.Categories) -> tuple[Ints, list[str | None]]:
+    """Each cell's position among the distinct texts, of which the last stands for a blank."""
+    if text.null_count() == len(text):  # as beside most columns of plain numbers
+        return np.zeros(len(text), np.int8), [None]
+    texts = [*levels.to_series().to_list(), None]
+    return compact(text.to_physical().fill_null(len(texts) - 1).to_numpy(), len(texts)), texts
 
 
 def _decoded(binary: pl.Series) -> pl.Series:

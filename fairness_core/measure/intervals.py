@@ -74,10 +74,20 @@ def fisher_p(group: Tally, reference: Tally) -> float:
     """Two-sided. Expected counts from a randomized rule are rounded to whole applicants."""
     if not (group[1] and reference[1]):
         return nan
-    from scipy import stats  # slow to import
-
-    table = [[round(hits), round(trials) - round(hits)] for hits, trials in (group, reference)]
-    return float(stats.fisher_exact(table).pvalue)
+    # SciPy's test is the same, and takes longer to import than a small audit does to run.
+    hits, size, others, other_size = map(round, (*group, *reference))
+    successes, everyone = hits + others, size + other_size
+    share = successes / everyone
+    reach = 400 + 40 * sqrt(min(size, other_size) * share * (1 - share))  # past it, under 1e-300
+    low = max(successes - other_size, 0, round(size * share - reach))
+    high = min(successes, size, round(size * share + reach))
+    if not low <= hits <= high:
+        return 0.0
+    at = np.arange(low + 1.0, high + 1)
+    ratios = (successes - at + 1) * (size - at + 1) / (at * (other_size - successes + at))
+    logs = np.append(0, np.cumsum(np.log(ratios)))
+    chances = np.exp(logs - logs.max())
+    return float(min(chances[logs <= logs[hits - low] + 1e-7].sum() / chances.sum(), 1))
 
 
 def holm(p_values: Floats) -> Floats:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from fairness_core.base.arrays import Bools, Floats, Ints, edges_reached, quotient
+from fairness_core.base.caching import cached
 from fairness_core.base.parallel import in_parallel
 from fairness_core.data.samples import Sample
 from fairness_core.files.values import Categories, Feature
@@ -26,7 +27,7 @@ def strongest_proxies(features: Sequence[Feature], train: Sample, compared: Bool
 
     def strength(feature: Feature) -> float:
         bins, count = bins_of(feature, train)
-        cell = bins[train.rows] * len(compared) + group
+        cell = bins[train.rows] * np.int32(len(compared)) + group
         halves = [
             np.bincount(cell, half, count * len(compared)).reshape(count, -1)[:, groups]
             for half in (first, weight - first)
@@ -43,15 +44,16 @@ def strongest_proxies(features: Sequence[Feature], train: Sample, compared: Bool
     return [features[at].name for at in np.argsort(-strengths, kind="stable")]
 
 
+@cached()
 def bins_of(feature: Feature, train: Sample) -> tuple[Ints, int]:
     """Each row's bin, with 0 for blanks, and how many there are."""
     if isinstance(feature, Categories):
-        return feature.codes.astype(np.int32) + 1, len(feature.labels) + 1
+        return feature.codes + np.int16(1), len(feature.labels) + 1
     values = feature.values[train.rows[:: max(len(train.rows) // 5_000, 1)]]
     values = values[~np.isnan(values)]
     steps = int(np.clip(len(values) // 100, 4, _MOST_BINS))
     edges = np.unique(np.quantile(values, np.linspace(0, 1, steps + 1))) if len(values) else values
-    return edges_reached(feature.values, edges) + np.int32(1), len(edges) + 2
+    return edges_reached(feature.values, edges) + np.int8(1), len(edges) + 2
 
 
 def binned_auc(train: Floats, test: Floats) -> float:

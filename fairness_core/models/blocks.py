@@ -12,6 +12,11 @@ from fairness_core.base.arrays import Floats, Ints
 _BLOCK_ROWS, _BLOCK_CELLS = 32_768, 2**19  # a block and its working arrays stay in the cache
 
 
+def work(rows: int, terms: int) -> int:
+    """A pass's cost, in rows of ten terms."""
+    return rows * max(terms // 10, 1)
+
+
 def block_rows(features: int) -> int:
     return int(np.clip(_BLOCK_CELLS // features, 1_024, _BLOCK_ROWS))
 

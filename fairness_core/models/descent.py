@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import linalg, optimize
 
-from fairness_core.base.arrays import Floats
+from fairness_core.base.arrays import Bools, Floats
 from fairness_core.models.objective import Point
 
 Evaluate = Callable[[Floats], Point]
@@ -23,10 +23,13 @@ _LOOSE_EDGES = 100  # how much more freely u and l move than the means do
 
 
 class Preconditioner:
-    """The inverse of a Hessian, known in full for the first terms and then by its diagonal."""
+    """The inverse of a Hessian, known in full for the first terms and then by its diagonal.
 
-    def __init__(self, corner: Floats, diagonal: Floats) -> None:
-        self._scale = np.sqrt(np.append(np.diag(corner), diagonal) + 1e-12)
+    It moves only the `free` terms, and so no descent moves another.
+    """
+
+    def __init__(self, corner: Floats, diagonal: Floats, free: Bools) -> None:
+        self._scale = np.where(free, np.sqrt(np.append(np.diag(corner), diagonal) + 1e-12), np.inf)
         scale = self._scale[: len(corner)]
         scaled = corner / np.outer(scale, scale) + _COLLINEAR * np.eye(len(corner))
         self._factor = linalg.cho_factor(scaled, overwrite_a=True, check_finite=False)

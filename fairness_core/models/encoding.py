@@ -25,7 +25,7 @@ from fairness_core.data.odd_values import OddValues, odd_values
 from fairness_core.data.samples import Sample
 from fairness_core.files.values import Categories, Feature, Numbers
 from fairness_core.models.bins import Bins
-from fairness_core.models.blocks import Block, block_rows
+from fairness_core.models.blocks import Block, block_rows, work
 
 EACH_UNIT, BLANK = "each unit", "blank"
 
@@ -64,6 +64,20 @@ class Encoding:
         """What each coefficient is multiplied by to give a standardized slope."""
         deviations = [np.sqrt(one.shares * (1 - one.shares)) for one in self.indicated.values()]
         return np.concatenate([[0.0], np.ones(len(self.numbers)), *deviations])
+
+    @cached_property
+    def _by_number(self) -> Floats:
+        """Columns of the means, the deviations, and the lowest and highest ordinary values."""
+        facts = [
+            (one.mean, one.deviation, one.odd.low, one.odd.high) for one in self.numbers.values()
+        ]
+        return np.reshape(facts, (-1, 4)).T[..., None]
+
+    @property
+    def owners(self) -> Ints:
+        """The feature that each term comes from, and -1 for the intercept."""
+        sizes = [len(one.shares) for one in self.indicated.values()]
+        return np.array([-1, *self.numbers, *np.repeat(list(self.indicated), sizes)], int)
 
     @cached_property
     def _level_terms(self) -> dict[int, Ints]:
@@ -135,18 +149,21 @@ class Encoding:
             weight = None if sample.weight is None else sample.weight[rows].astype(float)
             return Block(cell, rows, *self.encode(features, sample.rows[rows]), weight)
 
-        return in_parallel(block, spans, len(sample.rows))
+        return in_parallel(block, spans, work(len(sample.rows), len(features)))
 
     def encode(
         self, features: Sequence[Feature], rows: Ints
     ) -> tuple[Floats, sparse.csc_array | None]:
         dense = np.empty((1 + len(self.numbers), len(rows)))
         dense[0] = 1
-        for term, (feature, number) in zip(dense[1:], self.numbers.items(), strict=True):
-            values = _states(features[feature]).take(rows)
-            np.subtract(values, number.mean, out=term)
-            term *= 1 / number.deviation
-            term[~number.odd.ordinary(values)] = 0
+        # Each step is one call for all the numbers, so that a wide block is quick in any thread.
+        values, (means, deviations, lows, highs) = dense[1:], self._by_number
+        for term, feature in zip(values, self.numbers, strict=True):
+            _states(features[feature]).take(rows, out=term, mode="clip")
+        is_odd = ~((values >= lows) & (values <= highs))
+        values -= means
+        values *= 1 / deviations
+        values[is_odd] = 0
         if not self.indicated:
             return dense, None
         columns, count = np.empty((len(rows), len(self.indicated)), np.int32), 0

@@ -1,7 +1,8 @@
 """Logistic regression and the scorecard: one objective and one solver, on different terms."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from typing import cast
 
 import numpy as np
 import pandas as pd
@@ -17,6 +18,7 @@ from fairness_core.models.encoding import Encoding
 from fairness_core.models.objective import Objective, RepairObjective
 from fairness_core.models.path import PenaltyPath
 from fairness_core.models.scorers import FitFacts, TrainedScorer
+from fairness_core.models.solver import Solver
 from fairness_core.models.task import Task
 
 _MANY_TERMS = 600
@@ -24,29 +26,50 @@ _POINTS_TO_DOUBLE = 20.0  # the odds; the usual scale
 _LEAST_SPREAD = 50.0  # in points; with less, too many applicants would tie
 
 
+@dataclass(frozen=True, eq=False)
+class _Design:
+    """Some features' terms for the rows of a fold."""
+
+    features: list[Feature]
+    encoding: Encoding
+
+    @cached(size=3)
+    def blocks(self, sample: Sample) -> list[Block]:
+        return self.encoding.blocks(self.features, sample)
+
+
 class LogisticScorer(TrainedScorer):
+    """A fix starts from the plain model and shares its design, with dropped terms held at 0."""
+
     is_binned = False
 
     def __init__(self, task: Task) -> None:
         super().__init__(task)
+        plain = cast("LogisticScorer", task.plain()) if task.plain else None
+        self.fold = plain.fold if plain else self.fold
         progress("Preparing the features", 0.0)
         self.encoding = Encoding.learn(task.features, self.fold.training, self.is_binned)
-        self.path = PenaltyPath(
-            self._objective(),
-            given=task.schedule,
-            is_rough=self.is_binned or task.repair is not None,
-        )
+        self._design: _Design = plain._design if plain else _Design(self.features, self.encoding)
+        kept = {one.name for one in self.features}
+        is_kept = np.array([*(one.name in kept for one in self._design.features), True])
+        self._free = is_kept[self._design.encoding.owners]
+        is_rough = self.is_binned or task.repair is not None
+        progress("Fitting the model", 0.0)
+        solver = Solver(self._objective(), is_rough, plain.path.solver if plain else None)
+        self.path: PenaltyPath = PenaltyPath(solver, given=task.schedule)
 
     def _objective(self) -> Objective:
-        task, train, scales = self.task, self.fold.training, self.encoding.scales
-        blocks, order = self._blocks(train), self.encoding.order(task.directions)
+        task, train, scales = self.task, self.fold.training, self._design.encoding.scales
+        blocks, own_order = self._design.blocks(train), self.encoding.order(task.directions)
+        order = np.zeros((len(own_order), len(scales)))
+        order[:, self._free] = own_order
         if (margins := task.margins(train)) is not None:
             blocks = [replace(block, margin=margins[block.rows]) for block in blocks]
             # The correction averages 0, so that it cannot narrow a gap by lifting everyone.
             totals = sum(one.term_sums(one.weighted(one.dense[0])) for one in blocks)
             order = np.vstack([order, totals / train.sizes.sum(), -totals / train.sizes.sum()])
         # With this many terms a model would memorize its rows, so the ridge grows with them.
-        ridge = task.model.ridge * max((len(scales) - _MANY_TERMS) / 2, 1)
+        ridge = task.model.ridge * max((self._free.sum() - _MANY_TERMS) / 2, 1)
         return (RepairObjective if task.repair else Objective)(
             blocks,
             sizes=train.sizes,
@@ -57,11 +80,8 @@ class LogisticScorer(TrainedScorer):
             compared=task.compared,
             loss_weights=task.loss_weights,
             order=order,
+            free=self._free,
         )
-
-    @cached(size=3)
-    def _blocks(self, sample: Sample) -> list[Block]:
-        return self.encoding.blocks(self.features, sample)
 
     def penalties(self) -> list[float]:
         return list(self.path.stops())
@@ -71,7 +91,7 @@ class LogisticScorer(TrainedScorer):
         return FitFacts(fit.objective, fit.converged, fit.flat and not self.task.repair)
 
     def coefficients(self, penalty: float) -> Floats:
-        return self.path.fit(penalty).point.coefficients
+        return self.path.fit(penalty).point.coefficients[self._free]
 
     def table(self, penalty: float) -> pd.DataFrame:
         """As `Encoding.table`."""
@@ -82,12 +102,13 @@ class LogisticScorer(TrainedScorer):
         return block.log_odds(self.coefficients(penalty))
 
     def _log_odds_of(self, penalty: float, sample: Sample) -> Floats:
-        coefficients, log_odds = self.coefficients(penalty), np.empty(len(sample.rows))
+        coefficients, log_odds = np.zeros(len(self._free)), np.empty(len(sample.rows))
+        coefficients[self._free] = self.coefficients(penalty)
 
         def fill(block: Block) -> None:
             log_odds[block.rows] = block.log_odds(coefficients)
 
-        in_parallel(fill, self._blocks(sample), len(log_odds))
+        in_parallel(fill, self._design.blocks(sample), len(log_odds))
         return log_odds
 
 
@@ -98,7 +119,7 @@ class ScorecardScorer(LogisticScorer):
 
     def point(self, penalty: float) -> float:
         """What one point adds to the log-odds. A flatter model gets finer points."""
-        exact, point = self.path.fit(penalty).point.coefficients, np.log(2) / _POINTS_TO_DOUBLE
+        exact, point = super().coefficients(penalty), np.log(2) / _POINTS_TO_DOUBLE
         spread = np.linalg.norm(exact * self.encoding.scales) / point
         return point / 2 ** max(np.ceil(np.log2(_LEAST_SPREAD / spread)), 0) if spread else point
 

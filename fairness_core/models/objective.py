@@ -12,6 +12,7 @@ smoothed decision in place of the probability.
 import copy
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import groupby
 from operator import attrgetter
 
@@ -20,7 +21,7 @@ import numpy as np
 from fairness_core.base.arrays import Bools, Floats
 from fairness_core.base.parallel import ROWS_WORTH_THREADS, cores, in_parallel
 from fairness_core.measure.confusion import EQUALIZED, FAVORABLE, OUTCOMES
-from fairness_core.models.blocks import Block
+from fairness_core.models.blocks import Block, work
 from fairness_core.models.repair import SHARPNESS
 from fairness_core.scenario import Criterion
 
@@ -42,7 +43,7 @@ class Point:
     mean_gradients: Floats  # (mean, term)
     families: Bools  # (family, mean)
 
-    @property
+    @cached_property
     def gap(self) -> float:
         return float(sum(np.ptp(self.means[family]) for family in self.families))
 
@@ -98,11 +99,14 @@ class Objective:
         compared: Bools,
         loss_weights: Floats,
         order: Floats,
+        free: Bools | None = None,
     ) -> None:
         """`sizes` and `loss_weights` are by group and outcome, and `scales` and `ridge` by term.
 
-        The `compared` groups enter the gap. `order @ coefficients` is kept >= 0.
+        The `compared` groups enter the gap. `order @ coefficients` is kept >= 0, and any term that
+        is not `free` stays at 0.
         """
+        self.free = np.ones(len(scales), bool) if free is None else free
         self.blocks, self.order, self._scales = blocks, order, scales
         self.applicants = applicants = float((loss_weights * sizes).sum())
         self._favorable_share = float((loss_weights * sizes)[:, FAVORABLE].sum()) / applicants
@@ -129,8 +133,7 @@ class Objective:
 
     @property
     def _work(self) -> int:
-        """A pass's cost, in rows of ten terms."""
-        return self.rows * max(self.terms // 10, 1)
+        return work(self.rows, self.terms)
 
     def at(self, coefficients: Floats) -> Point:
         """One pass over the rows."""

@@ -9,22 +9,18 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
 from fairness_core.base.arrays import Floats
 from fairness_core.base.caching import cached
 from fairness_core.base.progress import progress
-from fairness_core.models.objective import Objective, Point
-from fairness_core.models.solver import Solver
+from fairness_core.models.objective import Point
+from fairness_core.models.solver import Solver, one_blas_thread
 
 STOPS = 25
 _CLOSED_GAP = 1e-7
 _NEGLIGIBLE_SHARE = 0.01  # of the unpenalized gap; closing this last part can flatten the model
 LARGEST_STOP = 64.0
 _FLAT_LOG_ODDS = 1e-4
-
-# The objective runs its own threads over the rows, and BLAS's threads would only compete with them.
-_blas = ThreadpoolController()
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,27 +46,19 @@ class PenaltyPath:
     """A fit depends only on its lambda, never on which others were asked for before it."""
 
     def __init__(
-        self,
-        objective: Objective,
-        stops: int = STOPS,
-        given: Callable[[], list[float]] | None = None,
-        is_rough: bool = False,
+        self, solver: Solver, stops: int = STOPS, given: Callable[[], list[float]] | None = None
     ) -> None:
         """`given` lists the lambdas to stop at, in place of the path's own choice."""
-        progress("Fitting the model", 0.0)
-        with _blas.limit(limits=1):
-            self._solver = Solver(objective, is_rough)
-        self._stop_count, self._given = stops, given
+        self.solver, self._stop_count, self._given = solver, stops, given
 
     @cached(size=256)
     def fit(self, penalty: float) -> Fit:
         if penalty == 0:
-            return Fit(0.0, self._solver.unpenalized, self._solver.converged)
+            return Fit(0.0, self.solver.unpenalized, self.solver.converged)
         fits = self.stops()
-        with _blas.limit(limits=1):
-            while (
-                penalty > 2 * max(fits) > 0
-            ):  # a start far from the answer can end in a worse optimum
+        with one_blas_thread():
+            # A start far from the answer can end in a worse optimum.
+            while penalty > 2 * max(fits) > 0:
                 fits = {**fits, 2 * max(fits): self._fit_among(2 * max(fits), fits)}
             return fits.get(penalty) or self._fit_among(penalty, fits)
 
@@ -78,13 +66,12 @@ class PenaltyPath:
     def stops(self) -> Fits:
         """Fits at round lambdas, placed where the model changes, up to where the gap closes."""
         fits = {0.0: self.fit(0)}
-        with _blas.limit(limits=1):
+        with one_blas_thread():
             while (penalty := self._next_stop(fits)) is not None:
                 progress("Fitting models along lambda", len(fits) / self._stop_count)
                 fits = _up_to_closure({**fits, penalty: self._fit_among(penalty, fits)})
-            for penalty, fit in list(fits.items())[
-                1:
-            ]:  # a later fit may have found a better optimum
+            # A later fit may have found a better optimum.
+            for penalty, fit in list(fits.items())[1:]:
                 if self._is_beaten(fit.point, penalty, fits):
                     fits[penalty] = self._fit_among(penalty, fits)
         return _up_to_closure(fits)
@@ -107,7 +94,7 @@ class PenaltyPath:
         return max(bends, key=lambda middle: bends[middle])
 
     def _fit_among(self, penalty: float, fits: Fits) -> Fit:
-        last, solver = fits[max(fits)], self._solver
+        last, solver = fits[max(fits)], self.solver
         if penalty > last.penalty and last.point.gap <= _CLOSED_GAP:
             # A closed gap costs nothing, however large lambda makes its rounding error.
             return Fit(penalty, replace(last.point, means=0 * last.point.means), last.converged)
@@ -120,12 +107,12 @@ class PenaltyPath:
         return Fit(penalty, solver.constant if is_flat else point, converged)
 
     def _best_known(self, penalty: float, fits: Fits) -> Point:
-        points = [self._solver.constant, *(fit.point for fit in fits.values())]
+        points = [self.solver.constant, *(fit.point for fit in fits.values())]
         return min(points, key=lambda point: point.value(penalty))
 
     def _is_beaten(self, point: Point, penalty: float, fits: Fits) -> bool:
         best = self._best_known(penalty, fits)
-        return best.value(penalty) < point.value(penalty) - min(100 * self._solver.tolerance, 1e-6)
+        return best.value(penalty) < point.value(penalty) - min(100 * self.solver.tolerance, 1e-6)
 
 
 def _interpolated(penalty: float, fits: Fits) -> Floats:

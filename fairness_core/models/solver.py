@@ -8,6 +8,7 @@ the optimum for all rows, at one or two passes instead of a dozen.
 from functools import partial
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 from fairness_core.base.arrays import Floats
 from fairness_core.models.descent import Evaluate, Preconditioner, descend
@@ -19,10 +20,18 @@ _NEWTON_ROUNDS = 40
 _STEPS, _RESTARTS = 50, 4
 _CORRECTIONS = 12
 
+# The objective runs its own threads over the rows, and BLAS's threads would only compete with them.
+one_blas_thread = partial(ThreadpoolController().limit, limits=1)
+
 
 class Solver:
-    def __init__(self, objective: Objective, is_rough: bool = False) -> None:
-        """`is_rough` stops sooner, for a model whose exact optimum nobody will compare."""
+    def __init__(
+        self, objective: Objective, is_rough: bool = False, like: "Solver | None" = None
+    ) -> None:
+        """`is_rough` stops sooner, for a model whose exact optimum nobody will compare.
+
+        The fit starts where `like`, the solver of a similar problem in the same terms, ended.
+        """
         self.objective = objective
         rows = max(_SKETCH_ROWS, _SKETCH_ROWS_A_TERM * objective.terms)
         self._sketch = objective.sketch(rows) if objective.rows > 4 * rows else objective
@@ -31,17 +40,31 @@ class Solver:
         is_small = self._sketch is objective and not self._is_wide
         self.tolerance = 1e-6 if is_rough else 1e-11 if is_small else 1e-8
 
-        self.constant = start = objective.at(objective.constant())
-        if self._sketch is not objective:
-            rough, _ = self._unpenalized(self._sketch, self._sketch.at(start.coefficients))
-            start = min(objective.at(rough.coefficients), start, key=lambda point: point.loss)
-        self.unpenalized, self.converged = self._unpenalized(objective, start)
+        with one_blas_thread():
+            self.constant = objective.at(objective.constant())
+            start, curvature = self._start(like), like._curvature if like else None
+            self.unpenalized, self.converged = self._unpenalized(objective, start, curvature)
 
-    def _unpenalized(self, objective: Objective, point: Point) -> tuple[Point, bool]:
+    def _start(self, like: "Solver | None") -> Point:
+        if like:
+            near = like.unpenalized.coefficients * self.objective.free
+        elif self._sketch is not self.objective:
+            rough, _ = self._unpenalized(self._sketch, self._sketch.at(self.constant.coefficients))
+            near = rough.coefficients
+        else:
+            return self.constant
+        return min(self.objective.at(near), self.constant, key=lambda point: point.loss)
+
+    def _unpenalized(
+        self, objective: Objective, point: Point, curvature: tuple[Floats, Floats] | None = None
+    ) -> tuple[Point, bool]:
         """Newton's method, with each Hessian kept for as many steps as it costs."""
         steps = 2 + min(objective.terms // 25, _STEPS)
         for _ in range(_NEWTON_ROUNDS):
-            self._at_rest = self._preconditioner(point)
+            self._curvature: tuple[Floats, Floats] = curvature or self._sketch.curvature(
+                point.coefficients
+            )
+            self._at_rest, curvature = Preconditioner(*self._curvature, objective.free), None
             point, converged = descend(
                 objective.at, 0, point, self._at_rest, objective.order, steps, self.tolerance / 1000
             )
@@ -50,7 +73,7 @@ class Solver:
         return point, False
 
     def _preconditioner(self, point: Point) -> Preconditioner:
-        return Preconditioner(*self._sketch.curvature(point.coefficients))
+        return Preconditioner(*self._sketch.curvature(point.coefficients), self.objective.free)
 
     def distance(self, point: Point, other: Point) -> float:
         """How far apart two models' log-odds are, as a root mean square over the rows."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -13,6 +13,9 @@ from fairness_core.files.values import Feature
 from fairness_core.measure.confusion import OUTCOMES, UNKNOWN
 from fairness_core.models.repair import Repair
 from fairness_core.scenario import Model, Payoffs
+
+if TYPE_CHECKING:
+    from fairness_core.models.scorers import TrainedScorer
 
 
 class Aim(NamedTuple):
@@ -33,9 +36,8 @@ class Task:
     aim: Aim = Aim()  # noqa: RUF009
     reweighing: Floats | None = None  # by group and outcome
     repair: Repair | None = None  # to correct the lender's score, and not to predict the outcome
-    schedule: Callable[[], list[float]] | None = (
-        None  # the lambdas to fit, if another fit sets them
-    )
+    schedule: Callable[[], list[float]] | None = None  # the lambdas, if another fit sets them
+    plain: "Callable[[], TrainedScorer] | None" = None  # for a fix, the same model without it
 
     @property
     def loss_weights(self) -> Floats:

@@ -36,6 +36,10 @@ class Model(Settings):
             )
         return self
 
+    @property
+    def has_fix(self) -> bool:
+        return bool(self.reweigh or self.dropped or self.proxies_dropped)
+
     def without_fixes(self) -> Self:
         return self.but(reweigh=False, dropped=(), proxies_dropped=0)
 

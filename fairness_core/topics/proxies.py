@@ -58,9 +58,9 @@ def feature_strengths(study: Study, chosen: tuple[str, ...] | None) -> pd.DataFr
     def strengths(feature: Feature) -> tuple[str, float, float, bool]:
         bins, count = bins_of(feature, samples.training)
         train, test = (
-            np.bincount(bins[one.rows] * cells + one.cell, one.weight, count * cells).reshape(
-                count, -1, OUTCOMES
-            )
+            np.bincount(
+                bins[one.rows] * np.int32(cells) + one.cell, one.weight, count * cells
+            ).reshape(count, -1, OUTCOMES)
             for one in samples
         )
         by_group = [
