@@ -8,7 +8,7 @@ from pathlib import Path
 
 from benchmarks.inputs import Loans, write_hmda
 from benchmarks.interfaces import ROLES, time_to_panel
-from benchmarks.measuring import Run, heading, row
+from benchmarks.measuring import Cost, Run, command, heading, peak_memory, row
 from tests.browser import driver
 
 SIZES = 2_500_000, 25_000_000

@@ -9,7 +9,7 @@ import numpy as np
 
 from benchmarks.inputs import wide_frame
 from benchmarks.interfaces import ROLES
-from benchmarks.measuring import Run, ratio, ratio_heading, row, seconds
+from benchmarks.measuring import Cost, Run, command, ratio, ratio_heading, row, seconds
 
 RELEASE = "c7f8b15"
 

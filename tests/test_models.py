@@ -206,3 +206,19 @@ def test_a_price_does_not_correct_the_score_that_set_it():
         roles={"score": Score(column="s", cutoff=680)},
     )
     assert analysis.study.dataset.feature_names(None) == ["x0", "x1", "x2", "x3"]
+
+
+@pytest.mark.parametrize("kind", KINDS[:2])
+@pytest.mark.parametrize("dropped", [["x0"], ["x1", "region"], ["x0", "x1", "x2", "x3"]])
+def test_dropping_features_equals_never_having_had_them(kind, dropped):
+    loans = without(book(rows=1500), "s")
+    loans["region"] = np.where(loans["x3"] > 0, "north", np.where(loans["x2"] > 0, "east", "west"))
+    loans["x1"][::9] = np.nan
+    model = Model(kind=kind, rising=["x2"])
+    fixed = analyze(loans, model=model.but(dropped=dropped), penalty=0.2).current.model
+    fresh = analyze(without(loans, *dropped), model=model, penalty=0.2).current.model
+    for penalty in 0, 0.2:
+        assert fixed.facts(penalty).objective == approx(fresh.facts(penalty).objective, abs=1e-5)
+    pd.testing.assert_frame_equal(fixed.table(0), fresh.table(0), atol=1e-3)
+    sample = fixed.fold.training
+    assert fixed.scores(0.2, sample) == approx(fixed.score_rows(0.2, sample.rows))
