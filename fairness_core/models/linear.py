@@ -13,12 +13,12 @@ from fairness_core.base.parallel import in_parallel
 from fairness_core.base.progress import progress
 from fairness_core.data.samples import Sample
 from fairness_core.files.values import Feature
-from fairness_core.models.blocks import Block
+from fairness_core.models.blocks import Block, work
 from fairness_core.models.encoding import Encoding
 from fairness_core.models.objective import Objective, RepairObjective
 from fairness_core.models.path import PenaltyPath
 from fairness_core.models.scorers import FitFacts, TrainedScorer
-from fairness_core.models.solver import Solver
+from fairness_core.models.solver import Solver, one_blas_thread
 from fairness_core.models.task import Task
 
 _MANY_TERMS = 600
@@ -108,7 +108,10 @@ class LogisticScorer(TrainedScorer):
         def fill(block: Block) -> None:
             log_odds[block.rows] = block.log_odds(coefficients)
 
-        in_parallel(fill, self._design.blocks(sample), len(log_odds))
+        with one_blas_thread():
+            in_parallel(
+                fill, self._design.blocks(sample), work(len(log_odds), len(coefficients)) // 4
+            )
         return log_odds
 
 
