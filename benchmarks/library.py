@@ -146,15 +146,12 @@ def penalty_path(loans: Loans) -> None:
     def path() -> tuple[Encoding, dict]:
         sample = Sample.of(cohort)
         encoding = Encoding.learn(features, sample)
-        settings = {"criterion": "demographic-parity", "compared": np.ones(2, bool)}
         objective = Objective(
             encoding.blocks(features, sample),
             sizes=sample.sizes,
             scales=encoding.scales,
             ridge=encoding.scales**2,
-            loss_weights=np.ones_like(sample.sizes),
-            order=encoding.order([0] * len(features)),
-            **settings,
+            compared=np.ones(2, bool),
         )
         return encoding, PenaltyPath(Solver(objective), stops=20).stops()
 

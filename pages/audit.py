@@ -23,7 +23,8 @@ def of_the_chosen(draw: Callable[[Analysis, Audit], None]) -> Callable[[], None]
 
     def choose_and_draw() -> None:
         offered, shown = audit_choices.subjects(analysis), audit_choices.chosen_subject(analysis)
-        audit = widgets.subject(analysis, "audit.subject", offered, shown)
+        widgets.subject(analysis, "audit.subject", offered, shown)
+        audit = audit_choices.audit_of(analysis, shown)
         if draw is not groups.show:  # whose findings say it
             text.aside(what_is_audited(audit))
         draw(analysis, audit)

@@ -8,11 +8,13 @@ import pandas as pd
 import streamlit as st
 
 from fairness_core.base.arrays import defined
-from fairness_core.files.values import Categories, Feature
+from fairness_core.evaluation.evaluation import Evaluation
+from fairness_core.files.values import Categories, Feature, Value
 from fairness_core.present.charts.individuals import causal_graph
-from fairness_core.present.counterfactuals import present_explanation, present_replay
+from fairness_core.present.counterfactuals import present_replay
 from fairness_core.present.individuals import pair_display, present_consistency, row_on_record
-from fairness_core.topics import audit_choices, counterfactuals, individuals
+from fairness_core.present.reasons import present_explanation
+from fairness_core.topics import audit_choices, counterfactuals, individuals, reasons
 from fairness_core.topics.analysis import Analysis
 from fairness_core.topics.individuals import Neighborhood
 from pages.common import state, text, widgets
@@ -28,8 +30,8 @@ def similar(analysis: Analysis) -> None:
     st.multiselect("Two applicants are similar when they are close in", usable, wrap=True, **tied)
     offered = individuals.decision_subjects(analysis)
     shown = audit_choices.among(offered, choices.subject) or offered[0]
-    audit = widgets.subject(analysis, "individuals.subject", offered, shown)
-    near = individuals.neighborhood(audit, study, tuple(names))
+    widgets.subject(analysis, "individuals.subject", offered, shown)
+    near = individuals.neighborhood(audit_choices.audit_of(analysis, shown), study, tuple(names))
 
     place(present_consistency(near))
     alike, steep = st.columns(2, gap="large")
@@ -83,34 +85,46 @@ def causal(analysis: Analysis) -> None:
 
 
 def one_applicant(analysis: Analysis) -> None:
-    cohort, features = (
-        analysis.study.cohort,
-        counterfactuals.trained_scorer(analysis.current).features,
-    )
+    analysis.study.dataset.require_rows()
+    cohort, current = analysis.study.cohort, analysis.current
     # Kept in this visit alone, since a link holds no applicant's values.
     kept = st.session_state.setdefault("one applicant", {}).setdefault(analysis.scenario.source, {})
     form, result = st.columns(2, gap="large")
     with form:
-        first = 1 if isinstance(cohort.rows, slice) else int(cohort.rows[0]) + 1
-        row = kept.get("row", first)
+        row = kept.get("row", int(cohort.file_rows[0]) + 1)
         tied = state.controlled("row", row, partial(kept.__setitem__, "row"))
         st.number_input("Start from this row of the file", 1, **tied)
-        at, edits = individuals.applicant_at(cohort, row), kept.setdefault(row, {})
-        with st.grid(2):
-            titles = dict(zip(cohort.groups, cohort.titles, strict=True))
-            group = edits[None] if edits.get(None) in titles else cohort.groups[cohort.group[at]]
-            tied = state.controlled("own group", group, partial(edits.__setitem__, None))
-            st.selectbox("Group", titles, format_func=titles.__getitem__, **tied)
-            values = {feature.name: _edited(feature, at, edits) for feature in features}
-        if edits:
-            st.button("Back to the file's values", on_click=edits.clear, icon=":material/undo:")
-    explanation = counterfactuals.explain(analysis.current, cohort.groups.index(group), values)
+        at = individuals.applicant_at(cohort, row)
+        if analysis.study.roles.score:
+            explanation = reasons.explain_row(current, at)
+            features = analysis.study.dataset.features(current.option.features)
+            text.facts(
+                {"Group": cohort.titles[cohort.group[at]]}
+                | {one.name: one.describe(at) for one in features}
+            )
+        else:
+            explanation = _with_other_values(current, at, kept.setdefault(row, {}))
     with result:
         text.say(row_on_record(analysis.study, row, at))
         place(present_explanation(explanation))
 
 
-def _edited(feature: Feature, at: int, edits: dict[str | None, Any]) -> counterfactuals.Value:
+def _with_other_values(
+    current: Evaluation, at: int, edits: dict[str | None, Any]
+) -> reasons.Explanation:
+    cohort = current.study.cohort
+    with st.grid(2):
+        titles = dict(zip(cohort.groups, cohort.titles, strict=True))
+        group = edits[None] if edits.get(None) in titles else cohort.groups[cohort.group[at]]
+        tied = state.controlled("own group", group, partial(edits.__setitem__, None))
+        st.selectbox("Group", titles, format_func=titles.__getitem__, **tied)
+        values = {one.name: _edited(one, at, edits) for one in current.model.features}
+    if edits:
+        st.button("Back to the file's values", on_click=edits.clear, icon=":material/undo:")
+    return reasons.explain(current, cohort.groups.index(group), values)
+
+
+def _edited(feature: Feature, at: int, edits: dict[str | None, Any]) -> Value:
     label, remember = text.literal(feature.name), partial(edits.__setitem__, feature.name)
     if isinstance(feature, Categories):
         value = edits.get(feature.name, (*feature.labels, None)[feature.codes[at]])

@@ -43,7 +43,7 @@ def side_by_side(analysis: Analysis, review: Review) -> None:
 
 
 def manage_pins(review: Review) -> None:
-    if others := [pin.name for pin in review.pins if not pin.fits(review.scenario)]:
+    if others := [pin.name for pin in review.pins if not pin.is_comparable(review.scenario)]:
         text.notice(f"Pinned on other data or roles, so not compared here: {listed(others)}.")
     with st.expander("Open or remove a pinned option"):
         for at, pin in enumerate(review.pins):
@@ -55,7 +55,10 @@ def manage_pins(review: Review) -> None:
                         "Use this option", f"open {at}", on_click=state.use_option, args=option
                     )
                 else:
-                    st.button("Go back to its data", f"open {at}", on_click=go_back_to, args=(pin,))
+                    what = "score" if pin.has_another_score(review.scenario) else "data"
+                    st.button(
+                        f"Go back to its {what}", f"open {at}", on_click=go_back_to, args=(pin,)
+                    )
                 st.button("Remove", f"remove {at}", on_click=remove, args=(pin.name,))
 
 

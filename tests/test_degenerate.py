@@ -21,11 +21,11 @@ from fairness_core.present.report.exports import EXPORTS
 from fairness_core.scenario import Model, Payoffs, Policy, Review, Score, Screening, Stakes
 from fairness_core.teaching.figures import FIGURES
 from fairness_core.topics.audit_choices import audit_of
-from fairness_core.topics.counterfactuals import explain
 from fairness_core.topics.criteria import check_criteria
 from fairness_core.topics.fixes import compare_fixes
 from fairness_core.topics.formula import write_out
 from fairness_core.topics.individuals import neighborhood
+from fairness_core.topics.reasons import explain
 from fairness_core.topics.sliders import position
 from pages.common import live_panel
 from tests.helpers import analyze

@@ -17,7 +17,7 @@ from fairness_core.evaluation.applicants import judged_applicants
 from fairness_core.measure.confusion import EQUALIZED
 from fairness_core.models import objective
 from fairness_core.scenario import Model
-from fairness_core.topics.counterfactuals import explain
+from fairness_core.topics.reasons import explain
 from tests.helpers import analyze, random_loans
 
 KINDS = ["logistic", "scorecard", "boosted"]

@@ -17,9 +17,10 @@ from fairness_core.teaching.facts import fill_in
 from fairness_core.teaching.figures import FIGURES
 from fairness_core.teaching.lesson import lesson_files, read_lesson
 from fairness_core.topics.audit_choices import audit_of
-from fairness_core.topics.counterfactuals import explain, replay_in_other_groups
+from fairness_core.topics.counterfactuals import replay_in_other_groups
 from fairness_core.topics.criteria import check_criteria, identity_table
 from fairness_core.topics.individuals import neighborhood
+from fairness_core.topics.reasons import explain
 from tests.helpers import analyze, random_loans
 from tests.test_published import OPTIMA, builtin
 
@@ -161,7 +162,7 @@ def test_one_applicants_drivers_add_up_to_their_score():
     typical = explain(analysis.current, 0, {one.name: one.typical() for one in features})
     assert explained.score == analysis.current.scorer.score_rows(0, np.array([3]))[0]
     assert logit(explained.score) - logit(typical.score) == approx(
-        explained.drivers["effect"].sum()
+        explained.effects.sum() - typical.effects.sum()
     )
 
 

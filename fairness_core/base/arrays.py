@@ -29,6 +29,15 @@ def defined(value: float) -> float | None:
     return float(value) if np.isfinite(value) else None
 
 
+def means_by(codes: Ints, levels: int, values: Floats, weight: Floats) -> Floats:
+    """The weighted mean of `values` at each level, and NaN at one that has none.
+
+    >>> means_by(np.array([0, 0, 2]), 3, np.array([1.0, 4, 5]), np.array([2.0, 1, 1]))
+    array([ 2., nan,  5.])
+    """
+    return quotient(np.bincount(codes, weight * values, levels), np.bincount(codes, weight, levels))
+
+
 def distinct_counts(values: Floats, weight: Floats | Ints | Bools | None) -> tuple[Floats, Floats]:
     """The finite values that have any weight, ascending, and the total weight of each.
 

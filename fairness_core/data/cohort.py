@@ -64,6 +64,20 @@ class Cohort:
         return compact(self.group, cells) * OUTCOMES + compact(self.outcome, cells)
 
     @property
+    def direction(self) -> int:
+        """What to multiply scores by so that higher is better."""
+        return -1 if self.lower_is_better else 1
+
+    @property
+    def file_rows(self) -> Ints:
+        return np.arange(len(self.group)) if isinstance(self.rows, slice) else self.rows
+
+    @property
+    def applicants(self) -> Floats:
+        """In each row."""
+        return np.ones(len(self.group)) if self.weight is None else self.weight.astype(float)
+
+    @property
     def size(self) -> int:
         return len(self.group) if self.weight is None else int(self.weight.sum())
 

@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from fairness_core.base.arrays import Floats, Ints
+from fairness_core.base.arrays import Floats, Ints, quotient
 from fairness_core.data.cohort import Cohort
 from fairness_core.files.values import Categories, Feature
 from fairness_core.measure.confusion import OUTCOMES
@@ -63,6 +63,31 @@ class Sample:
     @cached_property
     def cell(self) -> Ints:
         return np.repeat(np.arange(len(self.bounds) - 1, dtype=np.int16), np.diff(self.bounds))
+
+    @property
+    def group(self) -> Ints:
+        return self.cell // OUTCOMES
+
+    @property
+    def applicants(self) -> Floats:
+        """In each row."""
+        return np.ones(len(self.rows)) if self.weight is None else self.weight.astype(float)
+
+    @property
+    def _group_spans(self) -> list[slice]:
+        return [slice(start, stop) for start, stop in pairwise(self.bounds[::OUTCOMES].tolist())]
+
+    def thinned(self, rows_a_group: int) -> tuple[Ints, Floats]:
+        """Evenly spaced positions, and weights with which they stand for each whole group."""
+        spans = self._group_spans
+        steps = [-(-(one.stop - one.start) // rows_a_group) or 1 for one in spans]
+        at = np.concatenate(
+            [np.arange(one.start, one.stop, step) for one, step in zip(spans, steps, strict=True)]
+        )
+        group, weight = self.group[at], self.applicants[at]
+        return at, weight * quotient(
+            self.sizes.sum(axis=1), np.bincount(group, weight, len(spans))
+        )[group]
 
     def counts(self, scores: Floats, lower_is_better: bool = False) -> Counts:
         """`scores` has one entry for each row, and is reordered in place."""

@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 import numpy as np
-from scipy.special import logit
 
 from fairness_core.base.arrays import Floats, Ints, quotient
 from fairness_core.base.caching import cached
@@ -13,10 +12,10 @@ from fairness_core.evaluation.evaluation import Evaluation
 from fairness_core.measure.confusion import OUTCOMES
 from fairness_core.measure.counts import Counts, approval_chances
 from fairness_core.measure.paired import Paired
+from fairness_core.models.repair import are_probabilities, on_scale
 from fairness_core.scenario import Policy
 
 _MOST_ROWS = 20_000  # of a group, for `group_auc`
-_NEARLY = 1e-9
 
 
 def judged_applicants(evaluation: Evaluation) -> tuple[Cohort, Floats]:
@@ -94,8 +93,7 @@ class GroupInference:
         standings = []
         for one, rows in zip(evaluation.judging_folds(), self._rows, strict=True):
             scores = one.scorer.scores(one.penalty, _sample(one))[rows]
-            if ((scores >= 0) & (scores <= 1)).all():
-                scores = logit(scores.clip(_NEARLY, 1 - _NEARLY))
+            scores = on_scale(scores, are_probabilities(scores)) * one.study.cohort.direction
             standings.append(
                 quotient(scores - scores.mean(), scores.std()) if len(rows) else scores
             )

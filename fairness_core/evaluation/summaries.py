@@ -1,6 +1,6 @@
 """The headline numbers of several results, a row each."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
@@ -10,7 +10,7 @@ from fairness_core.evaluation.applicants import paired
 from fairness_core.evaluation.evaluation import Evaluation
 from fairness_core.measure.confusion import NEGATIVES, POSITIVES, Confusion
 from fairness_core.measure.intervals import gap_by_chance
-from fairness_core.scenario import Option, Payoffs
+from fairness_core.scenario import Payoffs
 
 SAME_SHARE = 0.02  # approval rates this close are like for like
 _ROUNDING = 1e-9
@@ -61,11 +61,13 @@ def summary_against_first(
     )
 
 
-def changes_from(before: Evaluation, options: Sequence[Option], payoffs: Payoffs) -> pd.DataFrame:
+def changes_from(
+    before: Evaluation, options: Iterable[Evaluation], payoffs: Payoffs
+) -> pd.DataFrame:
     """Each option's change in accuracy, profit and the gap, with paired intervals."""
     study, rows = before.study, []
     for option in options:
-        pair = paired(before, Evaluation(study, option))
+        pair = paired(before, option)
         changes = {
             "accuracy": pair.in_accuracy(),
             "profit": pair.in_profit(payoffs) if study.roles.has_repayment else [np.nan] * 3,

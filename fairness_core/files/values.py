@@ -10,6 +10,8 @@ from fairness_core.base.caching import cached
 from fairness_core.base.errors import InputError, listed, quoted
 from fairness_core.files import cells
 
+Value = str | float | None  # of one cell
+
 
 @dataclass(frozen=True, eq=False)
 class Categories:
@@ -37,6 +39,14 @@ class Categories:
 
     def take(self, rows: Ints | slice) -> "Categories":
         return replace(self, codes=self.codes[rows])
+
+    def holding(self, values: Sequence[Value]) -> "Categories":
+        """The same column with other rows. An unknown label is a blank."""
+        code = {label: at for at, label in enumerate(self.labels)}
+        return replace(self, codes=np.array([code.get(str(value), -1) for value in values]))
+
+    def __len__(self) -> int:
+        return len(self.codes)
 
     def describe(self, row: int) -> str:
         return (*self.labels, "blank")[self.codes[row]]
@@ -75,6 +85,12 @@ class Numbers:
 
     def take(self, rows: Ints | slice) -> "Numbers":
         return replace(self, values=self.values[rows])
+
+    def holding(self, values: Sequence[Value]) -> "Numbers":
+        return replace(self, values=np.array(values, float))
+
+    def __len__(self) -> int:
+        return len(self.values)
 
     def describe(self, row: int) -> str:
         return "blank" if np.isnan(self.values[row]) else f"{self.values[row]:,.8g}"

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fairness_core.base.arrays import Floats, Ints, quotient
+from fairness_core.base.caching import cached
 from fairness_core.measure.confusion import ACCURACY, OUTCOMES, UNKNOWN, Confusion, worth
 from fairness_core.measure.intervals import Z
 from fairness_core.scenario import Payoffs
@@ -38,6 +39,7 @@ class Paired:
     weight: Ints | None = None
     amount: Floats | None = None
 
+    @cached()
     def swaps(self) -> Floats:
         """By group and outcome, those approved by both, only after, only before and neither."""
         both = np.minimum(self.before, self.after)
@@ -69,7 +71,13 @@ class Paired:
         return Change(total, total - Z * error, total + Z * error)
 
     def in_measure(self, measure: Callable[[Confusion], Floats]) -> Change:
-        """For any function of the rates, by resampling the applicants in each cell."""
+        return Change(*self.in_measures(measure).tolist())
+
+    def in_measures(self, measure: Callable[[Confusion], Floats]) -> Floats:
+        """For any function of the rates, its change and the interval's ends, along the first axis.
+
+        It resamples the applicants in each cell.
+        """
         swaps = self.swaps()
         total = swaps.sum(axis=0)
         shares = np.moveaxis(np.nan_to_num(quotient(swaps, total)), 0, -1)
@@ -79,5 +87,5 @@ class Paired:
         def change(both: Floats, gained: Floats, lost: Floats, _: Floats) -> Floats:
             return measure(Confusion(both + gained, total)) - measure(Confusion(both + lost, total))
 
-        low, high = np.quantile(change(*np.moveaxis(drawn, -1, 0)), [0.025, 0.975])
-        return Change(float(change(*swaps)), float(low), float(high))
+        ends = np.quantile(change(*np.moveaxis(drawn, -1, 0)), [0.025, 0.975], axis=0)
+        return np.array([change(*swaps), *ends])

@@ -9,7 +9,6 @@ from fairness_core.base.caching import cached
 from fairness_core.base.parallel import in_parallel
 from fairness_core.data.samples import Sample
 from fairness_core.files.values import Categories, Feature
-from fairness_core.measure.confusion import OUTCOMES
 
 _MOST_BINS = 32
 
@@ -23,7 +22,7 @@ def strongest_proxies(features: Sequence[Feature], train: Sample, compared: Bool
     groups, sizes = np.flatnonzero(compared), train.sizes.sum(axis=1)[compared]
     weight = np.ones(len(train.rows), int) if train.weight is None else train.weight
     first = (weight + np.cumsum(weight) % 2) // 2
-    group = train.cell // OUTCOMES
+    group = train.group
 
     def strength(feature: Feature) -> float:
         bins, count = bins_of(feature, train)

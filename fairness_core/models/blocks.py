@@ -21,6 +21,10 @@ def block_rows(features: int) -> int:
     return int(np.clip(_BLOCK_CELLS // features, 1_024, _BLOCK_ROWS))
 
 
+def in_pieces(rows: Ints, features: int) -> list[Ints]:
+    return np.array_split(rows, -(-len(rows) // block_rows(features)) or 1)
+
+
 @dataclass(frozen=True, eq=False)
 class Block:
     """Adjacent rows of one cell of a sample."""

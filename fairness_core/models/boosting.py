@@ -6,17 +6,16 @@ that were grown before lambda passed it. A repair has no plain trees.
 """
 
 from bisect import bisect_right
-from collections.abc import Sequence
 
 import numpy as np
 
-from fairness_core.base.arrays import Floats, Ints
+from fairness_core.base.arrays import Floats
 from fairness_core.base.caching import cached
 from fairness_core.base.progress import progress
 from fairness_core.data.samples import Sample
-from fairness_core.files.values import Feature
 from fairness_core.measure.confusion import FAVORABLE
 from fairness_core.models import trees
+from fairness_core.models.fitted import TreeSum
 from fairness_core.models.path import STOPS
 from fairness_core.models.scorers import FitFacts, TrainedScorer
 from fairness_core.models.steering import Steering
@@ -101,11 +100,10 @@ class BoostedScorer(TrainedScorer):
         """In LightGBM's own format."""
         return self._booster.model_to_string(self.tree_count(penalty))
 
-    def log_odds(self, penalty: float, features: Sequence[Feature], rows: Ints) -> Floats:
-        values = trees.matrix(features, rows)
-        return trees.tree_sums(self._booster, values, 0, self.tree_count(penalty))
+    def _sum(self, penalty: float) -> TreeSum:
+        return TreeSum(self._booster, self.tree_count(penalty))
 
-    def _log_odds_of(self, penalty: float, sample: Sample) -> Floats:
+    def _totals_of(self, penalty: float, sample: Sample) -> Floats:
         """Lambdas are mostly asked for in order, so only the trees since the last are applied."""
         count, (values, plain) = self.tree_count(penalty), self._prepared(sample)
         start, sums = self._latest.get(sample, (self._plain, plain))

@@ -183,7 +183,7 @@ def _learn(
     train: Sample, feature: Feature, binned: bool
 ) -> tuple[_Standardized | None, _Indicated | None]:
     """Kept with the sample, since fixes refit on nearly the same features."""
-    weight, total = _weight_by_row(train, len(_states(feature)))
+    weight, total = _weight_by_row(train, len(feature))
     if isinstance(feature, Categories):
         return None, _indicators(feature.codes, len(feature.labels), weight)
     if binned:

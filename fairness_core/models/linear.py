@@ -1,13 +1,12 @@
 """Logistic regression and the scorecard: one objective and one solver, on different terms."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import cast
 
 import numpy as np
 import pandas as pd
 
-from fairness_core.base.arrays import Floats, Ints
+from fairness_core.base.arrays import Floats
 from fairness_core.base.caching import cached
 from fairness_core.base.parallel import in_parallel
 from fairness_core.base.progress import progress
@@ -15,6 +14,7 @@ from fairness_core.data.samples import Sample
 from fairness_core.files.values import Feature
 from fairness_core.models.blocks import Block, work
 from fairness_core.models.encoding import Encoding
+from fairness_core.models.fitted import LinearSum
 from fairness_core.models.objective import Objective, RepairObjective
 from fairness_core.models.path import PenaltyPath
 from fairness_core.models.scorers import FitFacts, TrainedScorer
@@ -97,11 +97,10 @@ class LogisticScorer(TrainedScorer):
         """As `Encoding.table`."""
         return self.encoding.table(self.features, self.coefficients(penalty))
 
-    def log_odds(self, penalty: float, features: Sequence[Feature], rows: Ints) -> Floats:
-        block = Block(0, slice(None), *self.encoding.encode(features, rows), None)
-        return block.log_odds(self.coefficients(penalty))
+    def _sum(self, penalty: float) -> LinearSum:
+        return LinearSum(self.encoding, self.coefficients(penalty))
 
-    def _log_odds_of(self, penalty: float, sample: Sample) -> Floats:
+    def _totals_of(self, penalty: float, sample: Sample) -> Floats:
         coefficients, log_odds = np.zeros(len(self._free)), np.empty(len(sample.rows))
         coefficients[self._free] = self.coefficients(penalty)
 

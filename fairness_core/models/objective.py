@@ -95,10 +95,10 @@ class Objective:
         sizes: Floats,
         scales: Floats,
         ridge: Floats,
-        criterion: Criterion,
-        compared: Bools,
-        loss_weights: Floats,
-        order: Floats,
+        criterion: Criterion = "demographic-parity",
+        compared: Bools | None = None,
+        loss_weights: Floats | None = None,
+        order: Floats | None = None,
         free: Bools | None = None,
     ) -> None:
         """`sizes` and `loss_weights` are by group and outcome, and `scales` and `ridge` by term.
@@ -107,7 +107,10 @@ class Objective:
         is not `free` stays at 0.
         """
         self.free = np.ones(len(scales), bool) if free is None else free
-        self.blocks, self.order, self._scales = blocks, order, scales
+        self.order = np.empty((0, len(scales))) if order is None else order
+        self.blocks, self._scales = blocks, scales
+        compared = np.zeros(len(sizes), bool) if compared is None else compared
+        loss_weights = np.ones_like(sizes) if loss_weights is None else loss_weights
         self.applicants = applicants = float((loss_weights * sizes).sum())
         self._favorable_share = float((loss_weights * sizes)[:, FAVORABLE].sum()) / applicants
         self._loss_weights = loss_weights.ravel() / applicants
@@ -211,8 +214,8 @@ class Objective:
         return sketch
 
 
-class RepairObjective(Objective):
-    """The terms give a correction, which is added to each block's `margin`."""
+class LeastSquares(Objective):
+    """The terms approach each block's `margin`."""
 
     def constant(self) -> Floats:
         return np.zeros(self.terms)
@@ -222,15 +225,25 @@ class RepairObjective(Objective):
 
     def _sums(self, block: Block, coefficients: Floats) -> _Sums:
         assert block.margin is not None
+        errors = block.log_odds(coefficients) - block.margin
+        weighted = block.weighted(errors)
+        return float(np.dot(weighted, errors)) / 2, 0.0, block.term_sums(weighted), 0 * coefficients
+
+    def _row_curvatures(self, block: Block, coefficients: Floats) -> Floats:
+        return np.ones(block.dense.shape[1])
+
+
+class RepairObjective(LeastSquares):
+    """The terms give a correction, which approaches 0 and is added to each block's `margin`."""
+
+    def _sums(self, block: Block, coefficients: Floats) -> _Sums:
+        assert block.margin is not None
         correction = block.log_odds(coefficients)
         approval = probabilities(SHARPNESS * (block.margin + correction))
         corrected, approved = block.weighted(correction), block.weighted(approval)
         varied = block.term_sums(SHARPNESS * approved * (1 - approval))
         loss = float(np.dot(corrected, correction)) / 2
         return loss, approved.sum(), block.term_sums(corrected), varied
-
-    def _row_curvatures(self, block: Block, coefficients: Floats) -> Floats:
-        return np.ones(block.dense.shape[1])
 
 
 def group_means(sizes: Floats, criterion: Criterion, compared: Bools) -> tuple[Floats, Bools]:

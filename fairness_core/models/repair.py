@@ -27,21 +27,25 @@ class Repair:
     def learn(
         cls, scores: Floats, weight: Ints | None, cutoff: float, lower_is_better: bool
     ) -> "Repair":
-        is_probability = bool(scores.min() >= 0 and scores.max() <= 1)
-        values = _on_scale(scores, is_probability)
+        is_probability = are_probabilities(scores)
+        values = on_scale(scores, is_probability)
         values = values.clip(*np.quantile(values, _MIDDLE))  # a few far cells must not set the unit
         variance = np.average((values - np.average(values, weights=weight)) ** 2, weights=weight)
         unit = float(np.sqrt(variance)) or 1.0
         return cls(cutoff, -unit if lower_is_better else unit, is_probability)
 
     def margins(self, scores: Floats) -> Floats:
-        cutoff = _on_scale(np.array(self.cutoff), self.is_probability)
-        return (_on_scale(scores, self.is_probability) - cutoff) / self.unit
+        cutoff = on_scale(np.array(self.cutoff), self.is_probability)
+        return (on_scale(scores, self.is_probability) - cutoff) / self.unit
 
     def corrected(self, scores: Floats, corrections: Floats) -> Floats:
-        moved = _on_scale(scores, self.is_probability) + self.unit * corrections
+        moved = on_scale(scores, self.is_probability) + self.unit * corrections
         return expit(moved) if self.is_probability else moved
 
 
-def _on_scale(scores: Floats, is_probability: bool) -> Floats:
+def are_probabilities(scores: Floats) -> bool:
+    return bool(((scores >= 0) & (scores <= 1)).all())
+
+
+def on_scale(scores: Floats, is_probability: bool) -> Floats:
     return logit(scores.clip(_NEARLY, 1 - _NEARLY)) if is_probability else scores

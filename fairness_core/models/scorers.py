@@ -1,7 +1,6 @@
 """Where scores come from: a recorded column, or a model trained on one fold's training rows."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -10,14 +9,9 @@ from fairness_core.base.arrays import Floats, Ints
 from fairness_core.base.caching import cached_by_rows
 from fairness_core.data.cohort import Cohort
 from fairness_core.data.samples import Fold, Sample
-from fairness_core.files.values import Feature
 from fairness_core.measure.counts import Counts
-from fairness_core.models.blocks import block_rows
-from fairness_core.models.objective import probabilities
+from fairness_core.models.fitted import Fitted, Sum, as_scores
 from fairness_core.models.task import Task
-
-# Equal applicants must tie, though BLAS rounds the same sum differently at different positions.
-_SCORE_DECIMALS = 9
 
 
 class FitFacts(NamedTuple):
@@ -69,33 +63,19 @@ class TrainedScorer(Scorer):
         return self.penalties()
 
     @abstractmethod
-    def log_odds(self, penalty: float, features: Sequence[Feature], rows: Ints) -> Floats:
-        """For these rows of any applicants, described like `features`. A repair's correction."""
+    def _sum(self, penalty: float) -> Sum: ...
 
     @abstractmethod
-    def _log_odds_of(self, penalty: float, sample: Sample) -> Floats:
-        """The same, as a new array, for a sample in `fold`, which is scored at every lambda."""
+    def _totals_of(self, penalty: float, sample: Sample) -> Floats:
+        """The sum's totals as a new array, for a sample in `fold`, which every lambda scores."""
 
-    def predict(
-        self,
-        penalty: float,
-        features: Sequence[Feature],
-        rows: Ints,
-        recorded: Floats | None = None,
-    ) -> Floats:
-        """A repair needs the `recorded` scores of the applicants that `features` describe."""
-        pieces = np.array_split(rows, -(-len(rows) // block_rows(len(features))) or 1)
-        log_odds = np.concatenate([self.log_odds(penalty, features, piece) for piece in pieces])
-        return self._as_scores(log_odds, rows, recorded)
+    def fitted(self, penalty: float) -> Fitted:
+        features = [one.take(np.empty(0, int)) for one in self.features]
+        return Fitted(features, self._sum(penalty), self.task.repair)
 
     def score_rows(self, penalty: float, rows: Ints) -> Floats:
-        return self.predict(penalty, self.features, rows, self.cohort.score)
+        return self.fitted(penalty).scores(self.features, rows, self.cohort.score)
 
     def scores(self, penalty: float, sample: Sample) -> Floats:
-        return self._as_scores(self._log_odds_of(penalty, sample), sample.rows, self.cohort.score)
-
-    def _as_scores(self, log_odds: Floats, rows: Ints, recorded: Floats | None) -> Floats:
-        if self.task.repair is None:
-            return np.round(probabilities(log_odds), _SCORE_DECIMALS, log_odds)
-        assert recorded is not None
-        return self.task.repair.corrected(recorded[rows], log_odds.round(_SCORE_DECIMALS))
+        totals = self._totals_of(penalty, sample)
+        return as_scores(totals, self.task.repair, sample.rows, self.cohort.score)

@@ -101,6 +101,14 @@ def tree_sums(booster: "Booster", values: Floats, start: int, stop: int) -> Floa
     return np.asarray(booster.predict(values, start, stop - start, True, num_threads=threads))
 
 
+def shapley_values(booster: "Booster", values: Floats, count: int) -> Floats:
+    """By row and feature, LightGBM's own division of what the first `count` trees add up to."""
+    if not count or not len(values):
+        return np.zeros(values.shape)
+    shares = booster.predict(values, 0, count, pred_contrib=True, num_threads=cores())
+    return np.asarray(shares)[:, :-1]
+
+
 def training_sums(booster: "Booster") -> Floats:
     """The same for every tree so far and the training rows, which the booster already knows."""
     seen = []

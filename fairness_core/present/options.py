@@ -37,6 +37,7 @@ def present_options(options: ReviewedOptions) -> Parts:
     numbers = [_NAME, APPROVED, accuracy_field(study.roles), PROFIT, *GAPS]
     numbers += [Field("furthest", "Furthest from the reference"), WORST_DI, WORST_SPD, NOTE]
     assumed = f"Profit assumes a gain of {payoffs.gain:,g} or a loss of {payoffs.loss:,g}"
+    lacking = options.lacking_a_score
     charts: Parts = []
     changes: Parts = []
     costs: Parts = []
@@ -69,6 +70,9 @@ def present_options(options: ReviewedOptions) -> Parts:
             if options.has_baseline
             else "These are what-ifs. There is no baseline until the lender's cutoff is given.",
             wording.judged_with_chance(first),
+            f"The {lacking:,} applicants who lack one of the scores are left out."
+            if lacking
+            else "",
             f"{assumed} on each {unit}." if study.roles.has_repayment else "",
             "DI and SPD are those of the group furthest from the reference.",
             wording.outcome_caution(study),
@@ -82,7 +86,8 @@ def present_options(options: ReviewedOptions) -> Parts:
 def _descriptions(options: ReviewedOptions) -> Display:
     frame = options.table.assign(
         settings=[
-            wording.capitalized(wording.option_settings(one)) + _own_features(one, options)
+            wording.capitalized(_other_score(one, options) + wording.option_settings(one))
+            + _own_features(one, options)
             for one in options.evaluations
         ],
         uses_attribute=[_attribute_use(one) for one in options.evaluations],
@@ -94,6 +99,13 @@ def _descriptions(options: ReviewedOptions) -> Display:
         Field("remark", "Note", optional=True),
     ]
     return Display("What each option does", frame, fields)
+
+
+def _other_score(evaluation: Evaluation, options: ReviewedOptions) -> str:
+    score, usual = (one.study.roles.score for one in (evaluation, options.evaluations[0]))
+    if not (score and usual) or score.column == usual.column:
+        return ""
+    return f"uses {score.column} in place of {usual.column}; "
 
 
 def _own_features(evaluation: Evaluation, options: ReviewedOptions) -> str:
@@ -125,7 +137,7 @@ def option_in_words(options: ReviewedOptions, at: int) -> str:
         f"{row['accuracy']:.1%}"
     )
     return joined(
-        f"{row['name']} ({_method(evaluation)}) would {verb} the {gap} from "
+        f"{row['name']} ({_other_score(evaluation, options)}{_method(evaluation)}) would {verb} the {gap} from "
         f"{wording.points(base['gap'])} to {wording.points(row['gap'])}"
         f"{'' if np.isnan(row['accuracy']) else accuracy}. "
         f"Approvals: {in_series(loans) or 'no change'}.",

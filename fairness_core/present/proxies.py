@@ -5,21 +5,26 @@ import pandas as pd
 from fairness_core.present.charts.audit import proxies_figure
 from fairness_core.present.display import Display, Field
 from fairness_core.present.fields import GROUP
-from fairness_core.present.parts import Chart, Parts, Text, aside
-from fairness_core.topics.proxies import SAMPLED_ROWS, Proxies
+from fairness_core.present.parts import Chart, Folded, Parts, Text, aside
+from fairness_core.topics.proxies import SAMPLED_ROWS, Proxies, compared_others
 
-_MOST_CHARTED = 10
+_MOST_CHARTED, _MOST_ACROSS = 10, 5
 
 
 def present_proxies(proxies: Proxies) -> Parts:
     if proxies.alone["group_auc"].isna().all():
         return [Text("No group has enough rows to be told apart from the reference.", "info")]
     judged = "held-out rows" if proxies.study.settings.split.test_size != 0 else "the training rows"
+    cohort = proxies.study.cohort
+    titles = {at: cohort.titles[at] for at in compared_others(proxies.study)}
     parts: Parts = [
         _finding(proxies),
-        Chart(proxies_figure(proxies.alone.head(_MOST_CHARTED)), "Each feature as a proxy"),
-        _alone_display(proxies.alone),
-        aside(f"An AUC of 0.5 is a coin toss, and 1 is certainty. Judged on {judged}."),
+        Chart(proxies_figure(proxies.alone.head(_MOST_CHARTED), titles), "Each feature as a proxy"),
+        *_alone_displays(proxies.alone, titles),
+        aside(
+            f"Each AUC is for telling that group from {cohort.titles[cohort.reference]}: 0.5 is a "
+            f"coin toss, and 1 is certainty. Judged on {judged}."
+        ),
     ]
     if proxies.together is None:
         return parts
@@ -39,19 +44,26 @@ def _finding(proxies: Proxies) -> str:
             f"On these rows no feature alone tells a group from {reference} better than chance "
             "could, so the ranking below may be noise."
         )
+    best = real.iloc[0]
     return (
-        f"Of the features that tell a group from {reference}, {real['feature'].iloc[0]} does it "
-        "best. One that predicts the group better than the outcome is the first to question."
+        f"The strongest proxy is {best['feature']}, which alone tells {best['group']} from "
+        f"{reference} with an AUC of {best['group_auc']:.3f}. One that predicts a group better "
+        "than the outcome is the first to question."
     )
 
 
-def _alone_display(frame: pd.DataFrame) -> Display:
-    fields = [
-        Field("feature", "Feature"),
-        Field("group_auc", "Predicts the group (AUC)", ".3f"),
-        Field("outcome_auc", "Predicts the outcome (AUC)", ".3f"),
+def _alone_displays(frame: pd.DataFrame, titles: dict[int, str]) -> Parts:
+    """Groups across while they fit, and otherwise the one that each feature tells best."""
+    feature = Field("feature", "Feature")
+    outcome = Field("outcome_auc", "Predicts the outcome (AUC)", ".3f", optional=True)
+    each = [Field(f"group {at}", f"Predicts {title} (AUC)", ".3f") for at, title in titles.items()]
+    if len(each) <= _MOST_ACROSS:
+        return [Display("Proxies", frame, [feature, *each, outcome])]
+    best = [Field("group", "Predicts best"), Field("group_auc", "That group's AUC", ".3f")]
+    return [
+        Display("Proxies", frame, [feature, *best, outcome]),
+        Folded("For every group", [Display("Proxies for every group", frame, [feature, *each])]),
     ]
-    return Display("Proxies", frame, fields)
 
 
 def _together_display(frame: pd.DataFrame) -> Display:

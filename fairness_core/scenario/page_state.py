@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from fairness_core.scenario.roles import Attribute, Cut, Outcome
+from fairness_core.scenario.roles import Attribute, Cut, Outcome, Score
 from fairness_core.scenario.settings import Settings, Share
 
 # Whose results: the record's decisions or outcomes, the baseline's, or the current option's.
@@ -32,6 +32,24 @@ class Likeness(Settings):
     similar_in: tuple[str, ...] | None = None  # None: every feature
     lipschitz: Share = 0.25
     legitimate: tuple[str, ...] = ("credit_score",)
+
+
+class Contender(Settings):
+    """One side of a swap set."""
+
+    kind: Literal["record", "baseline", "option", "pin", "score"]
+    pin: str = ""
+    score: Score | None = None  # with no cutoff, it approves the other side's share
+
+
+class ModelChoices(Settings):
+    """What the Models page looks at. None leaves the choice to the data."""
+
+    subject: Subject | None = None
+    group: str | None = None  # whose gap is divided among the features
+    without: str | None = None  # a feature to try leaving out
+    champion: Contender | None = None
+    challenger: Contender | None = None
 
 
 class Toy(Settings):
@@ -64,6 +82,7 @@ class Axes(Settings):
 class PageState(Settings):
     axes: Axes = Axes()
     audit: AuditChoices = AuditChoices()
+    models: ModelChoices = ModelChoices()
     individuals: Likeness = Likeness()
     toy: Toy = Toy()
     bookmark: Bookmark = Bookmark()

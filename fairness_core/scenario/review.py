@@ -26,8 +26,18 @@ class Pin(Settings):
     scenario: Scenario
 
     def fits(self, other: Scenario) -> bool:
-        """Whether both are about the same applicants, so that they can stand side by side."""
+        """Whether both are about the same applicants, and the same score, if there is one."""
         return _applicants(self.scenario) == _applicants(other)
+
+    def has_another_score(self, other: Scenario) -> bool:
+        """Whether that is all that keeps it from fitting."""
+        own, theirs = self.scenario.roles.score, other.roles.score
+        if not (own and theirs) or own.column == theirs.column:
+            return False
+        return self.fits(other.but(roles=other.roles.but(score=own)))
+
+    def is_comparable(self, other: Scenario) -> bool:
+        return self.fits(other) or self.has_another_score(other)
 
 
 def _applicants(scenario: Scenario) -> object:
@@ -86,7 +96,9 @@ class Review(Settings):
         old = self.scenario.source
         is_same = isinstance(old, File) and isinstance(source, File) and old.digest == source.digest
         pins = [
-            pin.but(scenario=pin.scenario.but(source=source)) if pin.fits(self.scenario) else pin
+            pin.but(scenario=pin.scenario.but(source=source))
+            if pin.is_comparable(self.scenario)
+            else pin
             for pin in self.pins
         ]
         origin = self.first_made_on or (None if is_same or not isinstance(old, File) else old)

@@ -85,7 +85,9 @@ def _search(
     with as_one_step("Judging the best candidate", 0.95):
         judged = summary_against_first(baseline, judge_all(study, options), payoffs)
     evaluations = [Evaluation(study, one) for one in options]
-    judged = judged.join(changes_from(baseline, options, payoffs)).assign(
+    judged = judged.join(
+        changes_from(baseline, (Evaluation(study, one) for one in options), payoffs)
+    ).assign(
         option=pd.Series(options, dtype=object),
         auc=[one.counts().overall_auc() for one in evaluations],
         group_auc=list(map(GroupInference(baseline).auc, evaluations)),

@@ -79,10 +79,6 @@ def _log_odds_ratios(cohort: Cohort, controls: Sequence[Feature]) -> tuple[Float
         sizes=sample.sizes,
         scales=encoding.scales,
         ridge=np.zeros(terms),
-        criterion="demographic-parity",
-        compared=np.zeros(len(cohort.groups), bool),
-        loss_weights=np.ones_like(sample.sizes),
-        order=np.empty((0, terms)),
     )
     coefficients = Solver(objective).unpenalized.coefficients
     information = objective.curvature(coefficients)[0] * objective.applicants

@@ -1,7 +1,7 @@
-"""What the model would decide had things been otherwise: another group, or other values."""
+"""What the model would decide had an applicant been in another group."""
 
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Collection
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -10,14 +10,12 @@ from fairness_core.base.arrays import Floats, Ints
 from fairness_core.base.errors import InputError
 from fairness_core.data.simulator import Population, group_names
 from fairness_core.evaluation.evaluation import Evaluation
-from fairness_core.files.values import Categories, Feature
+from fairness_core.files.values import Feature
 from fairness_core.measure.counts import approval_chances
 from fairness_core.models.scorers import TrainedScorer
 from fairness_core.scenario import Simulation
 
 REPLAYED_APPLICANTS = 100_000
-
-Value = str | float | None
 
 
 def trained_scorer(evaluation: Evaluation) -> TrainedScorer:
@@ -27,13 +25,6 @@ def trained_scorer(evaluation: Evaluation) -> TrainedScorer:
             "score",
         )
     return evaluation.model
-
-
-def _with_values(feature: Feature, values: list[Value]) -> Feature:
-    if isinstance(feature, Categories):
-        code = {label: at for at, label in enumerate(feature.labels)}
-        return replace(feature, codes=np.array([code.get(str(value), -1) for value in values]))
-    return replace(feature, values=np.array(values, float))
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,13 +58,13 @@ def replay_in_other_groups(evaluation: Evaluation, legitimate: Collection[str]) 
     people = Population.draw(source).only(np.arange(source.size)[cohort.rows][rows])
 
     def approvals(features: list[Feature], group: Ints) -> Floats:
-        scores = scorer.predict(evaluation.penalty, features, np.arange(len(rows)))
+        scores = scorer.fitted(evaluation.penalty).scores(features, np.arange(len(rows)))
         return approval_chances(rule, group, scores, lower_is_better=False)
 
     before, flips = approvals(actual, own), []
     for other, name in enumerate(cohort.groups):
         records = people.records(np.full(len(rows), group_names(source).index(name)))
-        changed = [_with_values(feature, records[feature.name].to_list()) for feature in actual]
+        changed = [feature.holding(records[feature.name].to_list()) for feature in actual]
         held = [
             old if old.name in legitimate else new for old, new in zip(actual, changed, strict=True)
         ]
@@ -98,36 +89,3 @@ def replay_in_other_groups(evaluation: Evaluation, legitimate: Collection[str]) 
     names = [feature.name for feature in actual]
     accepted = [name for name in legitimate if name in names]
     return Replay(source, names, accepted, table, len(rows) < len(judged))
-
-
-@dataclass(frozen=True, eq=False)
-class Explanation:
-    evaluation: Evaluation
-    group: int
-    score: float
-    approved: float  # a chance, under a randomized rule
-    drivers: pd.DataFrame  # for each feature, the log-odds that it adds over a typical value
-
-
-def explain(evaluation: Evaluation, group: int, values: Mapping[str, Value]) -> Explanation:
-    scorer, names = trained_scorer(evaluation), list(values)
-    # Row 0 is the applicant. In row k, feature k is replaced by its typical value.
-    features = [
-        _with_values(
-            one,
-            [one.typical() if name == one.name else values[one.name] for name in [None, *names]],
-        )
-        for one in scorer.features
-    ]
-    rows = np.arange(len(names) + 1)
-    log_odds = scorer.log_odds(evaluation.penalty, features, rows)
-    score = scorer.predict(evaluation.penalty, features, rows[:1])
-    chance = approval_chances(evaluation.rule(), np.array([group]), score, lower_is_better=False)
-    drivers = pd.DataFrame({"feature": names, "effect": log_odds[0] - log_odds[1:]})
-    return Explanation(
-        evaluation,
-        group,
-        float(score[0]),
-        float(chance[0]),
-        drivers.sort_values("effect", key=abs, ascending=False),
-    )

@@ -122,9 +122,8 @@ def _compare(study: Study, option: Option, target: Target, payoffs: Payoffs) -> 
 
     every = Frontier.of(baseline, candidates, measured, frame)
     best = every.points[every.points["chosen"]].reset_index(drop=True)
-    best = best.join(changes_from(baseline, best["option"], payoffs)).set_axis(
-        best["method"].tolist()
-    )
+    chosen = (Evaluation(study, one) for one in best["option"])
+    best = best.join(changes_from(baseline, chosen, payoffs)).set_axis(best["method"].tolist())
     by_chance = chance_gap(baseline)
     meeting = _meeting_target(best, limit + by_chance).sort_values(
         merit, ascending=False, kind="stable"

@@ -1,17 +1,16 @@
 """An option taken away: each applicant's decision under it, in this file or in a new one."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
 
 from fairness_core.base.arrays import Floats, Ints
-from fairness_core.base.errors import InputError, listed, quoted
 from fairness_core.data.groups import group_rows
+from fairness_core.data.new_rows import read_like, recoded
 from fairness_core.data.questions import require_no_codes
 from fairness_core.evaluation.evaluation import Evaluation
 from fairness_core.files.table import Table
-from fairness_core.files.values import Categories, Feature
 from fairness_core.measure.counts import approval_chances
 from fairness_core.models.scorers import TrainedScorer
 
@@ -54,40 +53,20 @@ class NewDecisions:
 def decide_new_file(evaluation: Evaluation, table: Table) -> NewDecisions:
     """It needs the features and the lender's score, and the attribute only if the decision does."""
     study, scorer, rule = evaluation.study, evaluation.scorer, evaluation.rule()
-    scores, unseen = None, {}
+    scores = None
+    unseen: dict[str, list[str]] = {}
     if study.roles.score:
         require_no_codes(table, study.roles.score.column, None)
         scores = table.column(study.roles.score.column).require_numbers("A score").values
     if isinstance(scorer, TrainedScorer):
-        names = [feature.name for feature in scorer.features]
-        if missing := [name for name in names if not table.find(name)]:
-            raise InputError(f"{quoted(table.origin.name)} lacks the model's {listed(missing)}.")
-        table.load(names)
-        read = [_read_like(feature, table) for feature in scorer.features]
-        features, unseen = [one for one, _ in read], {one.name: new for one, new in read if new}
-        first = features[0]
-        rows = np.arange(len(first.codes if isinstance(first, Categories) else first.values))
-        scores = scorer.predict(evaluation.penalty, features, rows, scores)
+        fitted = scorer.fitted(evaluation.penalty)
+        features, unseen = read_like(fitted.features, table)
+        scores = fitted.scores(features, np.arange(len(features[0])), scores)
     assert scores is not None
     group: Ints = np.zeros(len(scores), np.int8)
     if len(set(rule)) > 1:
-        group, _ = _recoded(group_rows(table, study.roles.protected), study.cohort.groups)
+        group, _ = recoded(group_rows(table, study.roles.protected), study.cohort.groups)
         rule = (*rule, ((evaluation.shared_threshold(), 1.0),))  # for code -1
     approved = approval_chances(rule, group, scores, study.cohort.lower_is_better)
     approved[np.isnan(scores)] = np.nan
     return NewDecisions(scores, approved, unseen, int((group < 0).sum()))
-
-
-def _read_like(feature: Feature, table: Table) -> tuple[Feature, list[str]]:
-    column = table.column(feature.name)
-    if not isinstance(feature, Categories):
-        return replace(feature, values=column.require_numbers("The model").values), []
-    codes, unseen = _recoded(column.categories(), feature.labels)
-    return replace(feature, codes=codes), unseen
-
-
-def _recoded(new: Categories, labels: tuple[str, ...]) -> tuple[Ints, list[str]]:
-    """Each row's position among `labels`, or -1, and the labels that are not among them."""
-    known = {new.label_for(label): at for at, label in enumerate(labels)}
-    positions = np.array([*(known.get(label, -1) for label in new.labels), -1], np.int16)
-    return positions[new.codes], [label for label in new.labels if label not in known]

@@ -146,7 +146,7 @@ def decision_subjects(analysis: Analysis) -> list[Subject]:
 
 def applicant_at(cohort: Cohort, row_number: int) -> int:
     """The position in the cohort of a row of the file, counted from 1 as `row_numbers` are."""
-    rows = np.arange(len(cohort.group)) if isinstance(cohort.rows, slice) else cohort.rows
+    rows = cohort.file_rows
     at = min(int(np.searchsorted(rows, row_number - 1)), len(rows) - 1)
     if rows[at] != row_number - 1:
         raise InputError(f"Row {row_number:,} is not among the rows in use. Try {rows[at] + 1:,}.")

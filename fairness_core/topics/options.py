@@ -7,9 +7,11 @@ import numpy as np
 import pandas as pd
 
 from fairness_core.evaluation.applicants import GroupInference
-from fairness_core.evaluation.evaluation import Evaluation, judge_all
+from fairness_core.evaluation.evaluation import Evaluation
+from fairness_core.evaluation.rescoring import on_common_rows, rescored
 from fairness_core.evaluation.summaries import changes_from, summary_against_first
-from fairness_core.scenario import Axes, Option, Payoffs, Review
+from fairness_core.measure.confusion import Confusion
+from fairness_core.scenario import Axes, Payoffs, Pin, Review
 from fairness_core.scenario.review import BASELINE, IN_FORCE
 from fairness_core.topics.analysis import Analysis
 from fairness_core.topics.axes import axes_for, frontier_for
@@ -31,32 +33,39 @@ class ReviewedOptions:
     payoffs: Payoffs
     frontier: Frontier | None  # None without a baseline, or without both outcomes
     axes: Axes
+    lacking_a_score: int  # applicants left out, since a pin is on a score that they do not have
 
     @property
     def has_baseline(self) -> bool:
         return self.table["name"][0] == BASELINE
 
 
-def recommendable(analysis: Analysis, review: Review) -> dict[str, Option]:
+def pinned_evaluation(analysis: Analysis, pin: Pin) -> Evaluation:
+    """A comparable pin's option, on the score that it was pinned with."""
+    study, score = analysis.study, pin.scenario.roles.score
+    if score and pin.has_another_score(analysis.scenario):
+        study = rescored(study, score)
+    return Evaluation(study, pin.scenario.option)
+
+
+def recommendable(analysis: Analysis, review: Review) -> dict[str, Evaluation]:
     """By name: the baseline, then each pin that is about these applicants."""
-    pins = {pin.name: pin.scenario.option for pin in review.pins if pin.fits(analysis.scenario)}
-    return (
-        pins if lacks_cutoff(analysis.study.roles) else {BASELINE: analysis.baseline.option} | pins
-    )
+    comparable = (pin for pin in review.pins if pin.is_comparable(analysis.scenario))
+    pins = {pin.name: pinned_evaluation(analysis, pin) for pin in comparable}
+    return pins if lacks_cutoff(analysis.study.roles) else {BASELINE: analysis.baseline} | pins
 
 
 def compare_options(analysis: Analysis, review: Review) -> ReviewedOptions:
-    study, payoffs = analysis.study, analysis.scenario.payoffs
-    options = recommendable(analysis, review)
-    if analysis.current.option not in options.values():
-        options[IN_FORCE] = analysis.current.option
+    options, payoffs = recommendable(analysis, review), analysis.scenario.payoffs
+    if analysis.current not in options.values():
+        options[IN_FORCE] = analysis.current
     names, notes = list(options), {pin.name: pin.note for pin in review.pins}
-    results = judge_all(study, list(options.values()))
-    table = summary_against_first(analysis.current, results, payoffs).assign(
+    *evaluations, current = on_common_rows([*options.values(), analysis.current])
+    study, results = current.study, Confusion.joined([one.result() for one in evaluations])
+    table = summary_against_first(current, results, payoffs).assign(
         name=names, remark=[notes.get(name, "") for name in names]
     )
-    evaluations = [Evaluation(study, option) for option in options.values()]
-    table = table.join(changes_from(evaluations[0], list(options.values()), payoffs))
+    table = table.join(changes_from(evaluations[0], evaluations, payoffs))
     inference = GroupInference(evaluations[0])
     table["group_auc"] = [
         inference.auc(one) if BASELINE in options else np.nan for one in evaluations
@@ -69,8 +78,9 @@ def compare_options(analysis: Analysis, review: Review) -> ReviewedOptions:
         table,
         names.index(review.recommended) if review.recommended in names else None,
         payoffs,
-        frontier_for(analysis, analysis.baseline) if has_frontier else None,
+        frontier_for(analysis, evaluations[0]) if has_frontier else None,
         axes_for(analysis),
+        analysis.study.cohort.size - study.cohort.size,
     )
 
 
@@ -79,8 +89,8 @@ def option_to_export(analysis: Analysis, review: Review) -> tuple[str, Evaluatio
     analysis.study.dataset.require_rows()
     options = recommendable(analysis, review)
     if review.recommended in options:
-        return review.recommended, Evaluation(analysis.study, options[review.recommended])
-    is_baseline = analysis.current.option == options.get(BASELINE)
+        return review.recommended, options[review.recommended]
+    is_baseline = analysis.current == options.get(BASELINE)
     return BASELINE if is_baseline else IN_FORCE, analysis.current
 
 

@@ -14,7 +14,8 @@ from fairness_core.data.samples import Sample
 from fairness_core.evaluation.study import Study
 from fairness_core.files.values import Feature
 from fairness_core.measure.confusion import FAVORABLE, OUTCOMES, UNFAVORABLE
-from fairness_core.mitigate.dropping import binned_auc, bins_of, ranked_auc
+from fairness_core.measure.ranking import auc
+from fairness_core.mitigate.dropping import binned_auc, bins_of
 from fairness_core.models.trees import fitted_log_odds
 from fairness_core.topics.analysis import Analysis
 
@@ -39,23 +40,20 @@ def find_proxies(analysis: Analysis) -> Proxies:
 
 @cached()
 def feature_strengths(study: Study, chosen: tuple[str, ...] | None) -> pd.DataFrame:
-    """For each feature alone, its AUC for the group and for the outcome; strongest proxy first.
+    """For each feature alone, its AUC for the outcome, and for each group against the reference.
 
-    A number is cut into bins, so that a proxy need not be monotonic. With several groups, the AUCs
-    of each against the reference are averaged by size. `beyond_chance` is whether any of them is
-    higher than chance could make it, given how many are tried.
+    A number is cut into bins, so that a proxy need not be monotonic. `group` is the one that it
+    tells best: of those `beyond_chance`, given how many are tried, if there are any. The strongest
+    proxy comes first, and group number 3's AUC is in the column "group 3".
     """
     progress("Measuring each feature as a proxy", 0.3)
-    cohort, samples, others = (
-        study.cohort,
-        study.holding_out().dataset.folds()[0],
-        _compared_others(study),
-    )
+    cohort, others = study.cohort, compared_others(study)
+    samples = study.holding_out().dataset.folds()[0]
     cells, features = len(cohort.groups) * OUTCOMES, study.dataset.features(chosen)
     held_out, tests = samples.held_out.sizes.sum(axis=1), len(features) * len(others)
     by_chance = [_auc_by_chance(held_out[cohort.reference], held_out[at], tests) for at in others]
 
-    def strengths(feature: Feature) -> tuple[str, float, float, bool]:
+    def strengths(feature: Feature) -> dict[str, object]:
         bins, count = bins_of(feature, samples.training)
         train, test = (
             np.bincount(
@@ -69,16 +67,23 @@ def feature_strengths(study: Study, chosen: tuple[str, ...] | None) -> pd.DataFr
             )
             for group in others
         ]
-        sizes = test.sum(axis=(0, 2))[others]
         outcome = binned_auc(
             *(tally.sum(axis=1)[:, [UNFAVORABLE, FAVORABLE]] for tally in (train, test))
         )
-        average = float(quotient(np.nansum(sizes * by_group), sizes.sum()))
-        return feature.name, average, outcome, bool(np.greater(by_group, by_chance).any())
+        is_real = np.greater(by_group, by_chance)
+        best = (np.nan_to_num(by_group) + is_real).argmax() if others else None
+        return {
+            "feature": feature.name,
+            "group": "" if best is None else cohort.titles[others[best]],
+            "group_auc": np.nan if best is None else by_group[best],
+            "outcome_auc": outcome,
+            "beyond_chance": bool(is_real.any()),
+            **{f"group {at}": area for at, area in zip(others, by_group, strict=True)},
+        }
 
-    rows = in_parallel(strengths, features, len(cohort.group))
-    frame = pd.DataFrame(rows, columns=["feature", "group_auc", "outcome_auc", "beyond_chance"])
-    return frame.sort_values("group_auc", ascending=False, kind="stable", ignore_index=True)
+    frame = pd.DataFrame(in_parallel(strengths, features, len(cohort.group)))
+    order = ["beyond_chance", "group_auc"]
+    return frame.sort_values(order, ascending=False, kind="stable", ignore_index=True)
 
 
 @cached()
@@ -86,7 +91,7 @@ def joint_strengths(study: Study, chosen: tuple[str, ...] | None) -> pd.DataFram
     """For each other group, how well trees on all the features tell it from the reference."""
     cohort, features = study.cohort, study.dataset.features(chosen)
     rng, rows = np.random.default_rng(0), []
-    for done, group in enumerate(others := _compared_others(study)):
+    for done, group in enumerate(others := compared_others(study)):
         progress("Predicting the group from the features", done / len(others))
         (train, train_weight), (test, test_weight) = (
             _some_of(sample, (cohort.reference, group), rng)
@@ -97,11 +102,8 @@ def joint_strengths(study: Study, chosen: tuple[str, ...] | None) -> pd.DataFram
             log_odds = fitted_log_odds(
                 features, train, cohort.group[train] == group, train_weight, test
             )
-            _, ranks = np.unique(log_odds, return_inverse=True)
-            is_group = cohort.group[test] == group
-            tally = np.bincount(2 * ranks + is_group, test_weight, 2 * ranks.max() + 2)
-            area = ranked_auc(tally.reshape(-1, 2))
-            by_chance = _auc_by_chance(tally[::2].sum(), tally[1::2].sum(), len(others))
+            area = auc(log_odds, is_group := cohort.group[test] == group, test_weight)
+            by_chance = _auc_by_chance(test_weight @ ~is_group, test_weight @ is_group, len(others))
         rows.append((cohort.titles[group], area, by_chance))
     return pd.DataFrame(rows, columns=["group", "auc", "by_chance"])
 
@@ -112,7 +114,7 @@ def _auc_by_chance(first: float, second: float, tests: int) -> float:
     return min(0.5 + NormalDist().inv_cdf(1 - 0.05 / tests) * error, 1.0)
 
 
-def _compared_others(study: Study) -> list[int]:
+def compared_others(study: Study) -> list[int]:
     return [group for group in study.cohort.others if study.compared[group]]
 
 

@@ -9,6 +9,7 @@ _PAGES = {
     "explore": ("Explore", "tune"),
     "data": ("Data", "database"),
     "audit": ("Audit", "fact_check"),
+    "models": ("Models", "insights"),
     "compare": ("Compare fixes", "compare_arrows"),
     "stakeholders": ("Stakeholders", "groups"),
     "calibration": ("Calibration", "balance"),

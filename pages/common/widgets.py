@@ -14,10 +14,8 @@ from fairness_core.files.table import Table
 from fairness_core.files.versions import FileChangedError
 from fairness_core.present import wording
 from fairness_core.scenario import Option, Reading, Subject
-from fairness_core.topics import audit_choices
 from fairness_core.topics.analysis import Analysis
 from fairness_core.topics.cutoff import CutoffNeededError, require_cutoff
-from fairness_core.topics.disparity import Audit
 from pages.common import draft, menu, remedies, sources, state, text
 
 _ON_THE_DATA_PAGE: dict[str | None, str] = {
@@ -87,7 +85,7 @@ def cut_points(
     )
 
 
-def subject(analysis: Analysis, path: str, offered: Sequence[Subject], shown: Subject) -> Audit:
+def subject(analysis: Analysis, path: str, offered: Sequence[Subject], shown: Subject) -> None:
     """Choose whose results a view is of: the record's, the baseline's or the current option's."""
     if len(offered) > 1:
         st.segmented_control(
@@ -98,7 +96,6 @@ def subject(analysis: Analysis, path: str, offered: Sequence[Subject], shown: Su
             label_visibility="collapsed",
             **state.setting(path, shown=shown),
         )
-    return audit_choices.audit_of(analysis, shown)
 
 
 def adopt_one_of(options: Mapping[str, Option]) -> None:

@@ -22,6 +22,7 @@ PAGES = {  # title: path, in menu order
     "Explore": "",
     "Data": "data",
     "Audit": "audit",
+    "Models": "models",
     "Compare fixes": "compare",
     "Stakeholders": "stakeholders",
     "Calibration": "calibration",

@@ -99,28 +99,34 @@ def segments_figure(cells: pd.DataFrame) -> go.Figure:
     )
 
 
-def proxies_figure(strengths: pd.DataFrame) -> go.Figure:
-    bars = {
-        "group_auc": ("Predicts the group", theme.WARNING),
-        "outcome_auc": ("Predicts the outcome", theme.NEUTRAL),
+def proxies_figure(strengths: pd.DataFrame, titles: dict[int, str]) -> go.Figure:
+    """A mark for each of the groups in `titles`, over a bar for the outcome."""
+    rows = list(range(len(strengths)))
+    outcome = {
+        "type": "bar",
+        "orientation": "h",
+        "name": "Predicts the outcome",
+        "base": 0.5,
+        "x": (strengths["outcome_auc"] - 0.5).clip(lower=0).tolist(),
+        "y": rows,
+        "width": 0.6,
+        "marker": {"color": theme.faded(theme.NEUTRAL, 0.35)},
+        "hoverinfo": "skip",
     }
-    traces = [
+    marks = [
         {
-            "type": "bar",
-            "orientation": "h",
-            "name": name,
-            "base": 0.5,
-            "x": (strengths[key] - 0.5).clip(lower=0).tolist(),
-            "y": list(range(len(strengths))),
-            "marker": {"color": color},
-            "hoverinfo": "skip",
+            "mode": "markers",
+            "name": f"Predicts {theme.label(title)}",
+            "x": strengths[f"group {at}"].clip(lower=0.5).tolist(),
+            "y": rows,
+            "marker": theme.marker(at, 11),
+            "hovertemplate": "%{x:.3f}",
         }
-        for key, (name, color) in bars.items()
+        for at, title in titles.items()
     ]
-    x = theme.axis("AUC of the feature alone (0.5 is a coin toss)")
     return theme.figure(
-        traces,
-        x=x,
+        marks if strengths["outcome_auc"].isna().all() else [outcome, *marks],
+        x=theme.axis("AUC of the feature alone (0.5 is a coin toss)"),
         y=theme.rows_axis(strengths["feature"]),
         height=theme.rows_height(len(strengths)),
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -11,7 +12,7 @@ from fairness_core.base.errors import InputError
 from fairness_core.base.progress import progress
 from fairness_core.present import wording
 from fairness_core.present.alternatives import present_alternatives, search_verdict
-from fairness_core.present.audit import OF_THE_DATA, OF_THE_SUBJECT, AuditTopic
+from fairness_core.present.audit import OF_THE_DATA, OF_THE_SCORES, OF_THE_SUBJECT, AuditTopic
 from fairness_core.present.calibration import present_calibration, roc_chart
 from fairness_core.present.composition import attribute_caution, present_composition
 from fairness_core.present.controls import controls_finding
@@ -28,6 +29,7 @@ from fairness_core.present.formula import present_formula
 from fairness_core.present.options import option_in_words, present_options
 from fairness_core.present.parts import Document, Parts, Section, Text, aside
 from fairness_core.present.review import carried_over, changed_figures, recommendation
+from fairness_core.present.swaps import present_swaps
 from fairness_core.present.wording import joined
 from fairness_core.scenario import Decider, Review
 from fairness_core.topics import audit_choices
@@ -35,6 +37,7 @@ from fairness_core.topics.alternatives import search_alternatives
 from fairness_core.topics.analysis import Analysis
 from fairness_core.topics.calibration import check_calibration
 from fairness_core.topics.composition import composition
+from fairness_core.topics.contenders import compare_contenders
 from fairness_core.topics.controls import after_controls
 from fairness_core.topics.cutoff import CutoffNeededError
 from fairness_core.topics.disparity import Audit, audit_beside, audit_for_findings
@@ -94,6 +97,7 @@ def build_document(analysis: Analysis, review: Review) -> Document:
         Section("The data", present_composition(composition(analysis), cohort)),
         *([Section("The audit", _groups(analysis, audit))] if audit else []),
         *_closer_look(analysis, audit),
+        *_behind_the_scores(analysis, review),
         *(_options(analysis, options) if options else []),
         *(
             [Section("A less discriminatory alternative", present_alternatives(search))]
@@ -165,6 +169,15 @@ def _closer_look(analysis: Analysis, of_findings: Audit | None) -> list[Section]
         if parts:
             sections.append(Section("A closer look", [what_is_audited(audit), *parts]))
     return sections
+
+
+def _behind_the_scores(analysis: Analysis, review: Review) -> list[Section]:
+    """The Models page as it was left."""
+    challenger = AuditTopic(
+        "Champion and challenger", partial(compare_contenders, review=review), present_swaps
+    )
+    parts = _topics(analysis, [*OF_THE_SCORES, challenger])
+    return [Section("Behind the scores", parts)] if parts else []
 
 
 def _topics(analysis: Analysis, topics: Iterable[AuditTopic[Any]]) -> Parts:

@@ -30,7 +30,7 @@ def decisions_csv(analysis: Analysis, review: Review) -> bytes:
     cohort, decided = analysis.study.cohort, own_decisions(evaluation)
     at = decided["at"].to_numpy()
     columns = {
-        "row": (at if isinstance(cohort.rows, slice) else cohort.rows[at]) + 1,
+        "row": cohort.file_rows[at] + 1,
         "group": pl.Series(map(spreadsheet_text, cohort.groups)).gather(cohort.group[at]),
         "outcome": pl.Series(["unfavorable", "favorable", None]).gather(cohort.outcome[at]),
         **decided.select("applicants", "held_out", "score", "approved").to_dict(),

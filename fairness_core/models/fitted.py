@@ -1,0 +1,80 @@
+"""A model at one lambda, apart from the rows that it learned from, so that it can be pickled."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from fairness_core.base.arrays import Floats, Ints
+from fairness_core.files.values import Feature
+from fairness_core.models import trees
+from fairness_core.models.blocks import Block, in_pieces
+from fairness_core.models.encoding import Encoding
+from fairness_core.models.objective import probabilities
+from fairness_core.models.repair import Repair
+
+if TYPE_CHECKING:
+    from lightgbm import Booster
+
+# Equal applicants must tie, though BLAS rounds the same sum differently at different positions.
+_SCORE_DECIMALS = 9
+
+
+@dataclass(frozen=True, eq=False)
+class LinearSum:
+    encoding: Encoding
+    coefficients: Floats
+
+    def totals(self, features: Sequence[Feature], rows: Ints) -> Floats:
+        block = Block(0, slice(None), *self.encoding.encode(features, rows), None)
+        return block.log_odds(self.coefficients)
+
+    def contributions(self, features: Sequence[Feature], rows: Ints) -> Floats:
+        """By row and feature. A row's add up to its total, less a constant."""
+        dense, indicators = self.encoding.encode(features, rows)
+        owners, found = self.encoding.owners, np.zeros((len(features), len(rows)))
+        found[owners[1 : len(dense)]] = dense[1:] * self.coefficients[1 : len(dense), None]
+        if indicators is not None:  # a row sets at most one of a feature's indicators
+            terms, at = indicators.nonzero()
+            found[owners[len(dense) + terms], at] += self.coefficients[len(dense) + terms]
+        return found.T
+
+
+@dataclass(frozen=True, eq=False)
+class TreeSum:
+    booster: "Booster"
+    count: int  # of its trees, from the first
+
+    def totals(self, features: Sequence[Feature], rows: Ints) -> Floats:
+        return trees.tree_sums(self.booster, trees.matrix(features, rows), 0, self.count)
+
+    def contributions(self, features: Sequence[Feature], rows: Ints) -> Floats:
+        return trees.shapley_values(self.booster, trees.matrix(features, rows), self.count)
+
+
+Sum = LinearSum | TreeSum
+
+
+@dataclass(frozen=True, eq=False)
+class Fitted:
+    """Its methods take any applicants' features, described like its own, which have no rows."""
+
+    features: list[Feature]
+    sum: Sum  # the log-odds, or a repair's correction
+    repair: Repair | None
+
+    def scores(
+        self, features: Sequence[Feature], rows: Ints, recorded: Floats | None = None
+    ) -> Floats:
+        """A repair needs the `recorded` scores of the applicants that `features` describe."""
+        totals = [self.sum.totals(features, piece) for piece in in_pieces(rows, len(features))]
+        return as_scores(np.concatenate(totals), self.repair, rows, recorded)
+
+
+def as_scores(totals: Floats, repair: Repair | None, rows: Ints, recorded: Floats | None) -> Floats:
+    """`totals` may be overwritten."""
+    if repair is None:
+        return np.round(probabilities(totals), _SCORE_DECIMALS, totals)
+    assert recorded is not None
+    return repair.corrected(recorded[rows], totals.round(_SCORE_DECIMALS))

@@ -1,0 +1,94 @@
+"""The main reasons for a denial: one applicant's, and the commonest in each group."""
+
+import numpy as np
+import pandas as pd
+
+from fairness_core.evaluation.attribution import Attribution
+from fairness_core.present import wording
+from fairness_core.present.charts.models import effects_figure, reasons_figure
+from fairness_core.present.drivers import how_it_is_divided, whose_scores
+from fairness_core.present.fields import matrix_display
+from fairness_core.present.parts import Chart, Folded, Parts, Text, aside
+from fairness_core.present.wording import in_series, joined
+from fairness_core.topics.reasons import LEAST_FIDELITY, CommonReasons, Explanation
+
+_MOST_REASONS = 4  # more are unlikely to help, by the commentary to Regulation B
+_MOST_CHARTED, _MOST_GROUPS, _MOST_EFFECTS = 6, 6, 12
+_METHOD = (
+    "A reason is a feature on which the applicant falls short of the tenth of approved applicants "
+    "who are nearest the cutoff. These are not the reasons that the lender gave."
+)
+
+
+def present_reasons(found: CommonReasons) -> Parts:
+    attribution, study = found.attribution, found.attribution.study
+    whose = aside(whose_scores(found.evaluation, found.subject), how_it_is_divided(attribution))
+    if not found.denied.any():
+        return ["Nobody is denied, so there are no reasons to give.", whose]
+    if found.shares.empty:
+        return [Text(_too_rough(attribution), "info"), whose]
+    titles, shares = study.cohort.titles, found.shares
+    judged = np.flatnonzero(found.denied >= study.screening.min_group_size).tolist()
+    by_reason = pd.Series([titles[at] for at in judged]).groupby(shares[judged].idxmax().to_numpy())
+    clauses = [f"{reason} for {in_series(names.tolist())}" for reason, names in by_reason]
+    headings = [
+        f"{title} ({count:,.0f} denied)" for title, count in zip(titles, found.denied, strict=True)
+    ]
+    table = matrix_display(
+        "Main reasons for denial", shares.set_axis(headings, axis=1), "Main reason", ".0%"
+    )
+    sampled = f"The shares are from {len(attribution.few[0]):,} evenly spaced rows."
+    method = aside(_METHOD, sampled if attribution.is_sampled else "")
+    if not judged:
+        return ["No group has enough denials to compare.", whose, table, method]
+    if len(clauses) == 1:
+        clauses = [f"{shares[judged[0]].idxmax()}, in every group with enough denials"]
+    largest = sorted(sorted(judged, key=lambda at: -found.denied[at])[:_MOST_GROUPS])
+    figure = reasons_figure(shares[largest].head(_MOST_CHARTED), titles)
+    return [
+        Text(f"The commonest main reason for a denial is {'; '.join(clauses)}.", "lead"),
+        whose,
+        Chart(figure, "The main reasons for denial, by group"),
+        Folded("As a table", [table]),
+        method,
+    ]
+
+
+def present_explanation(found: Explanation) -> Parts:
+    evaluation, effects = found.evaluation, found.effects
+    study, decision = evaluation.study, wording.decision(found.approved)
+    lead = f"What-if: {decision} by the model, with a score of {found.score:.3f}"
+    if score := study.roles.score:
+        whose = (
+            "Baseline"
+            if evaluation == evaluation.at_rest() and not study.retunes_the_lender
+            else "What-if"
+        )
+        name = f"corrected {score.column}" if evaluation.penalty else score.column
+        lead = f"{whose}: {decision}, with a {name} of {found.score:.6g}"
+    threshold = wording.steps_in_words(evaluation.rule()[found.group])
+    rule = f"The threshold for {study.cohort.titles[found.group]} is {threshold}."
+    if effects.empty:
+        return [Text(lead, "lead"), aside(rule), Text(_too_rough(found.attribution), "info")]
+    reasons = effects[effects < 0].index[:_MOST_REASONS].tolist()
+    opening = (
+        "The main reasons, in order" if found.approved < 1 else "Weaker than those just approved in"
+    )
+    unit = score.column if score and not found.attribution.model.is_log_odds else "log-odds"
+    largest = effects[effects.abs().rank(ascending=False, method="first") <= _MOST_EFFECTS]
+    return [
+        Text(lead, "lead"),
+        joined(rule, f"{opening}: {in_series(reasons)}." if reasons else ""),
+        Chart(
+            effects_figure(largest, f"Against those just approved ({unit})"), "What drove the score"
+        ),
+        aside(_METHOD, how_it_is_divided(found.attribution) if score else ""),
+    ]
+
+
+def _too_rough(attribution: Attribution) -> str:
+    return (
+        f"The features reproduce {attribution.model.fidelity:.0%} of the score's variation, and "
+        f"reasons for single applicants need {LEAST_FIDELITY:.0%}. Add the inputs of the score's "
+        "model as features."
+    )

@@ -1,0 +1,123 @@
+"""Models: what drives the gap, the reasons for denial, and champion against challenger."""
+
+from typing import Any
+
+import streamlit as st
+
+from fairness_core.present.composition import rows_in_brief
+from fairness_core.present.drivers import present_drivers
+from fairness_core.present.reasons import present_reasons
+from fairness_core.present.swaps import contender_name, present_swaps, swaps_in_brief
+from fairness_core.scenario import Contender, Score
+from fairness_core.topics import contenders, drivers
+from fairness_core.topics.analysis import Analysis
+from fairness_core.topics.proxies import compared_others
+from fairness_core.topics.reasons import common_reasons
+from pages.common import reviews, state, text, widgets
+from pages.common.layout import place
+
+_MOST_PILLS = 8
+
+
+def whose_scores(analysis: Analysis) -> None:
+    shown, _ = drivers.chosen_scores(analysis)
+    widgets.subject(analysis, "models.subject", drivers.subjects(analysis), shown)
+
+
+def what_drives_the_gap(analysis: Analysis) -> None:
+    whose_scores(analysis)
+    found, cohort = drivers.find_drivers(analysis), analysis.study.cohort
+    titles = {cohort.groups[at]: cohort.titles[at] for at in compared_others(analysis.study)}
+    if len(titles) > 1:
+        tied = state.setting("models.group", cohort.groups[found.group])
+        widgets.one_of("Whose gap", titles, width=320, **tied)
+    *findings, every_group = present_drivers(found)
+    place(findings)
+    if names := found.ranking["feature"].tolist()[:_MOST_PILLS]:
+        text.heading("Try it without a feature")
+        without = analysis.scenario.models.without
+        st.pills(
+            "Leave out",
+            names,
+            format_func=text.literal,
+            wrap=True,
+            **state.controlled(
+                "without", without if without in names else None, state.setter("models.without")
+            ),
+        )
+    with widgets.explained():
+        if analysis.scenario.models.without in names and (
+            swaps := contenders.without_a_feature(analysis, found)
+        ):
+            place(swaps_in_brief(swaps))
+            if refitted := swaps.challenger.evaluation:
+                widgets.adopt_one_of({f"The model without {without}": refitted.option})
+    place([every_group])
+
+
+def reasons(analysis: Analysis) -> None:
+    whose_scores(analysis)
+    place(present_reasons(common_reasons(analysis)))
+
+
+def choose(analysis: Analysis, role: str, chosen: Contender | None) -> None:
+    roles, set_to = analysis.scenario.roles, state.setter(f"models.{role}")
+    offered = contenders.contenders(analysis, reviews.current())
+    offered += [
+        Contender(kind="score", score=Score(column=name))
+        for name in contenders.score_columns(analysis)
+    ]
+    by_name = {contender_name(one, roles): one for one in offered}
+
+    def change(name: str | None) -> None:
+        picked = by_name.get(name or "")
+        if picked and picked.score:  # its direction is then in view, to be changed
+            lower = contenders.likely_direction(analysis.study, picked.score.column)
+            picked = picked.with_setting("score.lower_is_better", lower)
+        set_to(picked)
+
+    tied = state.controlled(role, chosen and contender_name(chosen, roles), change)
+    st.selectbox(
+        role.capitalize(), by_name, None, placeholder="An option, or a column of scores", **tied
+    )
+    if chosen and chosen.score:
+        look: dict[str, Any] = {"format": "%g", "placeholder": "The same share"}
+        direction, cutoff = st.columns(2)
+        lower = contenders.challenging_score(analysis.study, chosen.score).lower_is_better
+        with direction:
+            tied = state.setting(f"models.{role}.score.lower_is_better", lower)
+            widgets.one_of(f"The {role} is better when", {False: "Higher", True: "Lower"}, **tied)
+        cutoff.number_input(
+            f"The {role}'s cutoff",
+            value=None,
+            **look,
+            **state.setting(f"models.{role}.score.cutoff"),
+        )
+
+
+def champion_and_challenger(analysis: Analysis) -> None:
+    both = contenders.chosen_contenders(analysis, reviews.current())
+    for column, role, chosen in zip(
+        st.columns(2, gap="large"), ("champion", "challenger"), both, strict=True
+    ):
+        with column:
+            choose(analysis, role, chosen)
+    if found := contenders.compare_contenders(analysis, reviews.current()):
+        place(present_swaps(found))
+    else:
+        text.notice(
+            "Choose a challenger to see who would gain an approval and who would lose one. It can "
+            "be a column of scores in your file, a what-if from Explore, or a pinned option."
+        )
+
+
+st.title("What is behind the scores?", anchor=False)
+in_force = state.analysis()
+widgets.tabs(
+    {
+        "What drives the gap?": lambda: what_drives_the_gap(in_force),
+        "Reasons for denial": lambda: reasons(in_force),
+        "Champion and challenger": lambda: champion_and_challenger(in_force),
+    }
+)
+place([rows_in_brief(in_force.table, in_force.study.cohort)])
