@@ -92,9 +92,12 @@ def all_methods(analysis: Analysis) -> None:
 
 
 def search(analysis: Analysis) -> None:
+    others = (
+        "" if analysis.study.roles.score else ", with reweighing, and without its strongest proxies"
+    )
     text.say(
-        "This tries each kind of model with every lambda, with reweighing, and without its "
-        "strongest proxies. It looks for the smallest gap that costs no more than you accept."
+        f"This tries each kind of model with every lambda{others}. It looks for the smallest gap "
+        "that costs no more than you accept."
     )
     target, set_loss = analysis.scenario.target, state.setter("target.accepted_loss")
     merit = goal_merit(analysis.study, target)
@@ -131,8 +134,6 @@ def search(analysis: Analysis) -> None:
         help="The report includes the search until you clear it.",
     )
     place(present_alternatives(found))
-    if found.baseline.study is not analysis.study:
-        text.aside("The search holds out its own rows, so other pages' figures for it will differ.")
     if found.judged is not None and found.verdict == "found":
         widgets.adopt_one_of({"This alternative": found.judged["option"][1]})
         text.notice(option_in_brief(analysis.current))

@@ -8,6 +8,7 @@ from pytest import approx
 from fairness_core import Score
 from fairness_core.present.alternatives import search_verdict
 from fairness_core.topics.alternatives import search_alternatives
+from fairness_core.topics.levers import main_lever
 from tests.helpers import analyze
 from tests.test_models import KINDS, book, without
 from tests.test_report import sheets
@@ -78,3 +79,20 @@ def test_the_report_and_the_command_list_every_candidate(fairlend, write, tmp_pa
     assert {row[0]: row[1] for row in listed} == approx(
         {one["name"]: one["gap"] for one in search["candidates"]}
     )
+
+
+def test_a_fix_says_which_feature_it_works_through():
+    loans = book(rows=3000)
+    for columns in loans, without(loans, "s"):
+        roles = {"score": Score(column="s", cutoff=680)} if "s" in columns else {}
+        analysis = analyze(without(columns, "x3"), roles=roles, penalty=0.3)
+        assert main_lever(analysis.baseline, analysis.current) == ("x0", -1)
+        assert main_lever(analysis.baseline, analysis.baseline) is None
+
+
+def test_what_the_search_finds_is_what_is_written_out(fairlend, write, tmp_path):
+    path = write(pd.DataFrame(without(book(rows=1500), "s")).to_csv(index=False))
+    options = f"--protected g --outcome y --favorable 1 --apply-to {path} -o {tmp_path}/new.csv"
+    _, _, note = fairlend.run("report", path, f"{options} --accept-loss 0.1 --test-size 0.3")
+    assert "Found: " in note
+    assert set(pd.read_csv(tmp_path / "new.csv")["option"]) == {"Alternative"}

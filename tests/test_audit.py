@@ -33,7 +33,9 @@ from tests.test_published import BLACK, FANNIE_MAE, builtin
 
 def odds(analysis, *controls):
     audit = audit_of_outcomes(analysis.study)
-    features = load_features(analysis.table, analysis.scenario.roles, audit.cohort, list(controls))
+    features = load_features(
+        analysis.table, analysis.scenario.roles.outcome, audit.cohort, list(controls)
+    )
     return odds_ratios(audit, features)
 
 
@@ -191,7 +193,9 @@ def test_the_findings_say_how_applicants_with_no_group_fared():
     )
 
 
-@pytest.mark.parametrize(("shift", "words"), [(0, "better than chance"), (2, "x does it best")])
+@pytest.mark.parametrize(
+    ("shift", "words"), [(0, "better than chance"), (2, "The strongest proxy is x")]
+)
 def test_noise_is_not_called_a_proxy(shift, words):
     rng = np.random.default_rng(0)
     g, y = rng.integers(0, 2, (2, 400))

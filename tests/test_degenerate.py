@@ -8,8 +8,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from fairness_core.base.errors import InputError
-from fairness_core.present.audit import OF_THE_DATA, OF_THE_SUBJECT
-from fairness_core.present.counterfactuals import present_explanation
+from fairness_core.present.audit import OF_THE_DATA, OF_THE_SCORES, OF_THE_SUBJECT
 from fairness_core.present.criteria import present_criteria
 from fairness_core.present.display import Display
 from fairness_core.present.fixes import present_lending
@@ -17,15 +16,19 @@ from fairness_core.present.formula import present_formula
 from fairness_core.present.individuals import present_consistency
 from fairness_core.present.panel import position_fields
 from fairness_core.present.parts import in_one_column
+from fairness_core.present.reasons import present_explanation
 from fairness_core.present.report.exports import EXPORTS
+from fairness_core.present.swaps import present_swaps
 from fairness_core.scenario import Model, Payoffs, Policy, Review, Score, Screening, Stakes
 from fairness_core.teaching.figures import FIGURES
 from fairness_core.topics.audit_choices import audit_of
+from fairness_core.topics.contenders import compare_contenders, without_a_feature
 from fairness_core.topics.criteria import check_criteria
+from fairness_core.topics.drivers import find_drivers
 from fairness_core.topics.fixes import compare_fixes
 from fairness_core.topics.formula import write_out
 from fairness_core.topics.individuals import neighborhood
-from fairness_core.topics.reasons import explain
+from fairness_core.topics.reasons import explain, explain_row
 from fairness_core.topics.sliders import position
 from pages.common import live_panel
 from tests.helpers import analyze
@@ -37,9 +40,18 @@ def neighbors(analysis):
     return present_consistency(near)
 
 
+def swaps(analysis):
+    both = (
+        compare_contenders(analysis, Review()),
+        without_a_feature(analysis, find_drivers(analysis)),
+    )
+    return [part for one in both if one for part in present_swaps(one)]
+
+
 VIEWS = {
     **{name: view for name, view in FIGURES.items() if name not in ("textbook", "impossibility")},
-    **{topic.title: topic.parts for topic in (*OF_THE_DATA, *OF_THE_SUBJECT)},
+    **{topic.title: topic.parts for topic in (*OF_THE_DATA, *OF_THE_SUBJECT, *OF_THE_SCORES)},
+    "swaps": swaps,
     "curves": live_panel.curves,
     "position": lambda one: json.dumps(
         position_fields(position(one), one.scenario.payoffs, ""), allow_nan=False
@@ -48,7 +60,9 @@ VIEWS = {
     "scores": lambda one: EXPORTS[".csv"](one, Review()),
     "criteria": lambda one: present_criteria(check_criteria(one.current), "Criteria"),
     "explanation": lambda one: present_explanation(
-        explain(one.current, 0, {"x": None, "kind": "new"})
+        explain_row(one.current, 0)
+        if one.study.roles.score
+        else explain(one.current, 0, {"x": None, "kind": "new"})
     ),
     "neighbors": neighbors,
     "formula": lambda one: present_formula(write_out(one.current)),
@@ -100,6 +114,7 @@ def draw_case(seed):
     choices["target"] = {"accepted_loss": pick(None, None, None, 0.05)}
     choices["audit"] = {"segment": "x", "controls": ["kind"], "crossed_with": "kind", "price": "x"}
     choices["audit"] |= {"joint_proxies": True, "subject": "option"}
+    choices["models"] = {"subject": pick("baseline", "option"), "without": "x"}
     return loans, roles, choices
 
 
@@ -131,7 +146,14 @@ def true_causes(loans, roles, choices):
         "one other group": len(large) < 2
         or not set(largest) <= set(large)
         or (choices["test_size"] != 0 and cells.groupby("g").sum().min() < 45),
-        "score new values": "s" in loans,
+        "No group has enough rows": not set(
+            sizes.index[sizes >= choices["screening"].min_group_size]
+        )
+        - set(largest[:1])
+        or len(largest) > 1,
+        "test a stand-in": "s" in loans and len(scored) < 8,
+        "feature that varies": choices["model"].kind == "boosted"
+        and (len(scored) < 60 or scored["kind"].value_counts(normalize=True).max() > 0.8),
         "two applicants similar": may_be_lopsided or cells.sum() < 2,
         "no model to show": "s" in loans and not choices["penalty"],
     }

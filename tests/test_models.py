@@ -222,3 +222,10 @@ def test_dropping_features_equals_never_having_had_them(kind, dropped):
     pd.testing.assert_frame_equal(fixed.table(0), fresh.table(0), atol=1e-3)
     sample = fixed.fold.training
     assert fixed.scores(0.2, sample) == approx(fixed.score_rows(0.2, sample.rows))
+
+
+def test_trees_stay_as_they_are_past_the_last_stop():
+    current = analyze(
+        book(rows=1500), roles={"score": Score(column="s", cutoff=680)}, model=Model(kind="boosted")
+    ).current
+    assert current.model.tree_count(1000) == current.model.tree_count(current.penalties()[-1])

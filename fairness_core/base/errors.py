@@ -7,7 +7,7 @@ Setting = Literal[
     "sheet", "encoding", "separator", "decimal", "layout", "score_decimals",
     "cuts", "outcome", "outcome_kind", "score", "cutoff", "features", "test_size", "min_group_size",
     "protected", "favorable", "decision", "approved", "lower_is_better",
-    "challenger_lower_is_better",
+    "challenger", "challenger_lower_is_better",
     "header_row", "first_row", "footer_rows",
 ]  # fmt: skip
 
@@ -15,7 +15,16 @@ Setting = Literal[
 class InputError(ValueError):
     """Bad data or settings. The message names the cause and the fix, in no interface's terms.
 
-    `setting` is the one at fault, if any, so that each interface can say where to change it.
+    Parameters
+    ----------
+    message : str
+    setting : str, optional
+        The one at fault, so that each interface can say where to change it.
+
+    Examples
+    --------
+    >>> InputError("Give the lender's cutoff.", "cutoff").setting
+    'cutoff'
     """
 
     def __init__(self, message: str, setting: Setting | None = None) -> None:

@@ -14,6 +14,7 @@ from fairness_core.base.errors import CodesError, InputError
 from fairness_core.cli.options import (
     Finite,
     StrictCommand,
+    challenger_options,
     data_options,
     fix_options,
     refuse_ignored,
@@ -25,7 +26,9 @@ _OPTION_NAMES = {  # where they differ from the setting's
     "cuts": "cut",
     "cutoff": "threshold",
     "lower_is_better": "lower-is-better or --higher-is-better",
+    "challenger_lower_is_better": "challenger-lower-is-better or --challenger-higher-is-better",
 }
+_OF_A_FIT = {"features", "test_size", "ridge", "seed"}
 
 
 class _DashboardByDefault(click.Group):
@@ -78,14 +81,17 @@ def serve(context: click.Context, /, **options: Any) -> None:
 @click.argument("file")
 @data_options
 @role_options
+@click.option("--drivers", is_flag=True, help="Divide each gap in mean score among the features.")
 @click.option("--json", "as_json", is_flag=True, help="Print only JSON, unrounded.")
 @click.pass_context
 def audit(context: click.Context, /, as_json: bool, **options: Any) -> None:
     """Compare groups on recorded outcomes, decisions or scores."""
     from fairness_core.cli.audit_command import run_audit
 
-    fitting = {"features", "test_size", "ridge", "seed", "amount"}
-    refuse_ignored(typed_options(context), fitting, "an audit fits no model and has no profit")
+    typed = typed_options(context)
+    refuse_ignored(typed, {"amount"}, "an audit has no profit")
+    if not options["drivers"]:
+        refuse_ignored(typed, _OF_A_FIT, "without --drivers, an audit fits no model")
     click.echo(run_audit(options, as_json))
 
 
@@ -110,6 +116,22 @@ def frontier(context: click.Context, /, as_json: bool, **options: Any) -> None:
 
 
 @fairlend.command()
+@click.argument("file")
+@data_options
+@role_options
+@challenger_options
+@click.option("--json", "as_json", is_flag=True, help="Print only JSON, unrounded.")
+@click.pass_context
+def compare(context: click.Context, /, as_json: bool, **options: Any) -> None:
+    """Set another score against the lender's: who is swapped in, and who is swapped out."""
+    from fairness_core.cli.compare_command import run_compare
+
+    unused = {*_OF_A_FIT, "amount", "band", "spark", "score_decimals"}
+    refuse_ignored(typed_options(context), unused, "this only compares two columns, row by row")
+    click.echo(run_compare(options, as_json))
+
+
+@fairlend.command()
 @click.argument("file", required=False)
 @data_options
 @role_options
@@ -119,6 +141,7 @@ def frontier(context: click.Context, /, as_json: bool, **options: Any) -> None:
     help="A saved review, in place of the roles.",
 )
 @fix_options
+@challenger_options
 @click.option("--lambda", "penalty", type=Finite(0, 1e6), help="A penalty to try, as a what-if.")
 @click.option("--apply-to", metavar="FILE", help="Decide this file's applicants, into a .csv.")
 @click.option("--only-model", is_flag=True, help="Write the model: a table (.csv) or trees (.txt).")

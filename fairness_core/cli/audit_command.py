@@ -2,17 +2,26 @@
 
 from typing import Any
 
+import pandas as pd
+
+from fairness_core.base.arrays import defined
 from fairness_core.base.errors import InputError
+from fairness_core.cli.opening import open_scenario
 from fairness_core.cli.output import cohort_facts, json_text, preamble, records
-from fairness_core.cli.settings import Options, open_scenario
+from fairness_core.library.settings import Options
 from fairness_core.measure.disparity import FLAGGED, TOO_FEW, UNDEFINED
+from fairness_core.present.audit import OF_THE_SCORES
 from fairness_core.present.disparity import error_rates_caution, groups_display
 from fairness_core.present.display import printable
 from fairness_core.present.findings import audit_findings, reference_findings, what_is_audited
 from fairness_core.present.overrides import overrides_display
+from fairness_core.present.parts import parts_as_text
+from fairness_core.topics.analysis import Analysis
 from fairness_core.topics.cutoff import require_cutoff
 from fairness_core.topics.disparity import Audit, audit_beside, audit_for_findings, study_to_audit
+from fairness_core.topics.drivers import find_drivers
 from fairness_core.topics.overrides import find_overrides
+from fairness_core.topics.reasons import common_reasons
 
 
 def run_audit(options: Options, as_json: bool) -> str:
@@ -24,8 +33,9 @@ def run_audit(options: Options, as_json: bool) -> str:
     require_cutoff(study)
     audit = audit_for_findings(study)
     beside, overrides = audit_beside(audit, study), find_overrides(study)
+    analysis = Analysis(table, scenario) if options["drivers"] else None
     if as_json:
-        facts = _audit_facts(audit)
+        facts = _audit_facts(audit) | (_drivers_facts(analysis) if analysis else {})
         facts |= {"beside": _audit_facts(beside)} if beside else {}
         facts |= {"overrides": records(overrides.table)} if overrides else {}
         return json_text(facts)
@@ -44,7 +54,27 @@ def run_audit(options: Options, as_json: bool) -> str:
         f"Flagged: DI outside {band.low:g} to {band.high:g}, a screening convention and not a "
         f"verdict. Too few rows: under {band.min_group_size:,}."
     )
-    return "\n\n".join([*sections, legend])
+    behind = [part for topic in OF_THE_SCORES for part in topic.parts(analysis)] if analysis else []
+    return "\n\n".join([*sections, legend, *parts_as_text(behind)])
+
+
+def _drivers_facts(analysis: Analysis) -> dict[str, Any]:
+    found, groups = find_drivers(analysis), analysis.study.cohort.groups
+    reasons = common_reasons(analysis).shares
+    gaps = zip(found.gaps.index, records(found.gaps), strict=True)
+    return {
+        "drivers": [
+            {"group": groups[at], **gap, "features": _by_name(found.contributions.loc[at])}
+            for at, gap in gaps
+        ],
+        "drivers_of": "score" if analysis.study.roles.score else "stand-in model",
+        "fidelity": found.attribution.model.fidelity,
+        "reasons": {group: _by_name(reasons[at]) for at, group in enumerate(groups)},
+    }
+
+
+def _by_name(values: pd.Series) -> dict[str, float | None]:
+    return {name: defined(value) for name, value in values.items()}
 
 
 def _audit_facts(audit: Audit) -> dict[str, Any]:

@@ -2,20 +2,19 @@
 
 from typing import Any
 
-import pandas as pd
-
-from fairness_core.cli.output import cohort_facts, json_text, parts_as_text, preamble, records
-from fairness_core.cli.settings import Options, open_scenario, require_fix_options
+from fairness_core.cli.opening import open_scenario
+from fairness_core.cli.output import cohort_facts, json_text, preamble, records
 from fairness_core.data.cohort import Cohort
+from fairness_core.library.settings import Options, require_fix_options
 from fairness_core.measure.counts import Rule, steps_fields
 from fairness_core.present import wording
 from fairness_core.present.alternatives import named_candidates, present_alternatives
 from fairness_core.present.composition import attribute_caution, left_out_of_the_model
 from fairness_core.present.display import printable
-from fairness_core.present.frontier import penalty_display, thresholds_display
-from fairness_core.present.parts import Parts
+from fairness_core.present.frontier import frontier_tables
+from fairness_core.present.parts import parts_as_text
 from fairness_core.topics.alternatives import Alternatives, search_alternatives
-from fairness_core.topics.analysis import Analysis
+from fairness_core.topics.analysis import Analysis, both_frontiers
 from fairness_core.topics.composition import composition
 from fairness_core.topics.cutoff import lacks_cutoff
 
@@ -29,17 +28,7 @@ def run_frontier(options: Options, as_json: bool) -> str:
     analysis = Analysis(table, scenario)
     require_fix_options(analysis, options)
     study, cohort, chosen = analysis.study, analysis.study.cohort, scenario.roles.features
-    penalty = analysis.penalty_frontier(options["lambda"])
-    thresholds = pd.DataFrame()
-    if (
-        penalty.empty
-        or study.dataset.has_both_outcomes
-        or options["max_gaps"]
-        or not study.roles.score
-    ):
-        thresholds = analysis.threshold_frontier(options["max_gaps"], scenario.target.for_profit)
-    if not (scenario.target.for_profit or study.cutoff_rule == "most-profitable"):
-        penalty["profit"] = thresholds["profit"] = float("nan")
+    penalty, thresholds = both_frontiers(analysis, options["lambda"], options["max_gaps"])
     search = search_alternatives(analysis)
     columns = composition(analysis, with_repair=True)
     unused = left_out_of_the_model(columns)
@@ -78,9 +67,7 @@ def run_frontier(options: Options, as_json: bool) -> str:
         *(f"Not a feature: {name} {reason}" for name, reason in unused.items()),
         *([f"Too few rows to enter the gap: {', '.join(small)}"] if small else []),
     ]
-    parts: Parts = [penalty_display(penalty)] if len(penalty) else []
-    if len(thresholds):
-        parts += [thresholds_display(thresholds, cohort.groups), wording.PER_GROUP_CAUTION]
+    parts = frontier_tables(penalty, thresholds, cohort.groups)
     parts += present_alternatives(search) if search else []
     return "\n\n".join(["\n".join(map(printable, facts_in_words)), *parts_as_text(parts)])
 

@@ -2,9 +2,12 @@
 
 from typing import Any
 
-from fairness_core.cli.conditions import parse_filters
 from fairness_core.cli.output import json_text, records
-from fairness_core.cli.settings import (
+from fairness_core.data.proposal import Given, Proposal
+from fairness_core.files.reading import open_table
+from fairness_core.files.table import Table
+from fairness_core.library.conditions import parse_filters
+from fairness_core.library.settings import (
     Options,
     attribute_from,
     decision_from,
@@ -12,9 +15,6 @@ from fairness_core.cli.settings import (
     reading_from,
     require_companions,
 )
-from fairness_core.data.proposal import Given, Proposal
-from fairness_core.files.reading import open_table
-from fairness_core.files.table import Table
 from fairness_core.present.display import Display, printable
 from fairness_core.present.inspection import column_rows, present_inspection, questions
 from fairness_core.present.parts import Text, in_one_column
@@ -26,11 +26,11 @@ _RULES = ("favorable", "unfavorable", "favorable_at_most", "favorable_at_least",
 
 def run_inspect(options: Options, as_json: bool) -> str:
     require_companions(options)
-    table, chosen = open_table(options["file"], reading_from(options)), options["features"]
+    table = open_table(options["file"], reading_from(options))
     found = inspect_table(
         table,
         _given_roles(table, options),
-        features=chosen and tuple(name.strip() for name in chosen.split(",")),
+        features=options["features"],
         weight=options["weight"],
         filters=tuple(parse_filters(table, options["where"])),
     )

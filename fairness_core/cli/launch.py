@@ -6,8 +6,8 @@ from pathlib import Path
 
 from fairness_core.base.errors import InputError, quoted
 from fairness_core.cli import serve
+from fairness_core.cli.opening import open_scenario
 from fairness_core.cli.options import typed_options
-from fairness_core.cli.settings import open_scenario
 from fairness_core.files.table import Table
 from fairness_core.scenario import Scenario
 

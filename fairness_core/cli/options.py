@@ -37,6 +37,12 @@ class StrictCommand(click.Command):
         return super().parse_args(ctx, args)
 
 
+def _split_names(
+    _: click.Context, __: click.Parameter, typed: str | None
+) -> tuple[str, ...] | None:
+    return None if typed is None else tuple(name.strip() for name in typed.split(","))
+
+
 def _together(*decorators: Callable[[Command], Command]) -> Callable[[Command], Command]:
     def decorate(command: Command) -> Command:
         for decorator in reversed(decorators):
@@ -90,7 +96,12 @@ role_options = _together(
         default=None,
         help="Which way the score runs. [default: higher, unless the file suggests otherwise]",
     ),
-    option("--features", metavar="A,B", help="[default: every column that is not ruled out]"),
+    option(
+        "--features",
+        metavar="A,B",
+        callback=_split_names,
+        help="[default: every column that is not ruled out]",
+    ),
     option(
         "--threshold", type=Finite(), help="The lender's cutoff; for a model, a threshold to try."
     ),
@@ -141,6 +152,17 @@ fix_options = _together(
         metavar="X",
         help="Search for the smallest gap that gives up at most X of accuracy, or that share of "
         "profit.",
+    ),
+)
+
+
+challenger_options = _together(
+    option("--challenger", metavar="COL", help="Another score, to set against the lender's."),
+    option("--challenger-threshold", type=Finite(), help="[default: approve the same share]"),
+    option(
+        "--challenger-lower-is-better/--challenger-higher-is-better",
+        default=None,
+        help="[default: as --score, unless the file suggests otherwise]",
     ),
 )
 

@@ -1,7 +1,7 @@
 """What the commands' text and JSON have in common."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import pandas as pd
@@ -10,8 +10,7 @@ from fairness_core.base.arrays import defined
 from fairness_core.data.cohort import Cohort
 from fairness_core.files.table import Table
 from fairness_core.present.composition import how_it_was_read, meanings_in_words
-from fairness_core.present.display import Display, printable
-from fairness_core.present.parts import Chart, Parts, in_one_column
+from fairness_core.present.display import printable
 from fairness_core.scenario import Roles
 
 
@@ -48,12 +47,3 @@ def preamble(table: Table, roles: Roles, cohort: Cohort, notes: Sequence[str]) -
         *(f"Note: {note}" for note in notes),
     ]
     return "\n".join(map(printable, lines))
-
-
-def parts_as_text(parts: Parts) -> Iterator[str]:
-    """Paragraphs and tables. Charts are left out."""
-    for part in in_one_column(parts):
-        if isinstance(part, Display):
-            yield f"{part.title}\n{part.text()}"
-        elif not isinstance(part, Chart):
-            yield printable(part if isinstance(part, str) else part.words)

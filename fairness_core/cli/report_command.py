@@ -6,24 +6,25 @@ import click
 
 from fairness_core.base import limits
 from fairness_core.base.errors import InputError, listed, quoted
+from fairness_core.cli.opening import counted_if_asked, open_scenario, open_source
 from fairness_core.cli.options import refuse_ignored
-from fairness_core.cli.settings import (
-    Options,
-    counted_if_asked,
-    open_scenario,
-    open_source,
-    reading_from,
-    require_fix_options,
-)
 from fairness_core.data.examples import open_builtin
 from fairness_core.files.reading import open_table
 from fairness_core.files.table import Table
+from fairness_core.library.settings import Options, reading_from, require_fix_options
+from fairness_core.present.alternatives import search_verdict
 from fairness_core.present.display import printable
 from fairness_core.present.formula import formula_file, how_to_use
-from fairness_core.present.report.exports import EXPORTS, new_decisions_csv, write_whole
+from fairness_core.present.report.exports import (
+    EXPORTS,
+    decisions_csv,
+    new_decisions_csv,
+    write_whole,
+)
 from fairness_core.present.review import carried_over, changed_figures
 from fairness_core.present.wording import joined
-from fairness_core.scenario import File, Reading, Review
+from fairness_core.scenario import File, Pin, Reading, Review
+from fairness_core.topics.alternatives import search_alternatives
 from fairness_core.topics.analysis import Analysis
 from fairness_core.topics.cutoff import lacks_cutoff, require_cutoff
 from fairness_core.topics.formula import write_out
@@ -63,20 +64,38 @@ def write_report(options: Options, given: set[str]) -> str:
     else:
         raise InputError("Name the data file, or a saved review (--scenario).")
     analysis = Analysis(table, review.scenario)
-    notes: list[str] = []
+    found = ""
+    if options["accept_loss"] is not None and (options["only_model"] or export is decisions_csv):
+        refuse_ignored(
+            {name.replace("penalty", "lambda") for name in given},
+            {"lambda"},
+            "the search chooses it",
+        )
+        review, found = _with_the_alternative(analysis, review)
     if options["apply_to"]:
-        markers = table.origin.reading.model_dump(include={"missing", "not_missing"})
-        new = open_table(options["apply_to"], Reading(**markers))
-        content, notes = new_decisions_csv(analysis, review, new)
+        new = open_table(options["apply_to"], table.origin.reading.markers())
+        content, more = new_decisions_csv(analysis, review, new)
     elif export is None or options["only_model"]:
-        content, notes = _model_file(analysis, review, output)
+        content, more = _model_file(analysis, review, output)
     else:
-        content = export(analysis, review)
+        content, more = export(analysis, review), []
     write_whole(output, content)
     ask = "Give the lender's cutoff with --threshold." if lacks_cutoff(analysis.study.roles) else ""
-    if note := joined(carried_over(review), changed_figures(review, analysis.study), ask, *notes):
+    if note := joined(
+        carried_over(review), changed_figures(review, analysis.study), ask, found, *more
+    ):
         click.echo(printable(f"Note: {note}"), err=True)
     return printable(f"Wrote {output}")
+
+
+def _with_the_alternative(analysis: Analysis, review: Review) -> tuple[Review, str]:
+    """With what the search finds as the option to write out, and the search's verdict."""
+    found = search_alternatives(analysis)
+    assert found is not None
+    if found.judged is None or found.verdict != "found":
+        raise InputError(f"{search_verdict(found)} So there is nothing to write.")
+    pin = Pin(name="Alternative", scenario=review.scenario.with_option(found.judged["option"][1]))
+    return review.pinned(pin).recommending(pin.name), search_verdict(found)
 
 
 def _model_file(analysis: Analysis, review: Review, output: Path) -> tuple[bytes, list[str]]:

@@ -120,7 +120,7 @@ class Dataset:
                 "No column is left to train a model on. Choose features, or a score column.",
                 "features",
             )
-        return load_features(self.table, self.roles, self.cohort, names)
+        return load_features(self.table, self.roles.outcome, self.cohort, names)
 
     def notes(self, chosen: tuple[str, ...] | None) -> list[str]:
         """What was odd in the columns in use, the `chosen` features included."""

@@ -64,6 +64,17 @@ EXAMPLES = {
 
 
 def open_builtin(source: Simulation | Example) -> Table:
+    """The table of simulated or bundled loans that a scenario names.
+
+    Parameters
+    ----------
+    source : a scenario's `source`
+
+    Examples
+    --------
+    >>> "credit_score" in open_builtin(Scenario().source).names
+    True
+    """
     if isinstance(source, Simulation):
         progress("Simulating the applicants", 0.1)
         digest = hashlib.sha256(source.model_dump_json().encode()).hexdigest

@@ -42,20 +42,15 @@ class ColumnCheck:
 
 def check_features(table: Table, roles: Roles, cohort: Cohort) -> list[ColumnCheck]:
     """A check of every column that has no other role."""
-    checks = check_columns(
+    return check_columns(
         table,
         cohort,
         reserved=roles.reserved,
         protected=roles.protected.columns,
         outcome=roles.outcome,
         decisions=cohort.decision,
+        has_score=roles.score is not None,
     )
-    return [
-        ColumnCheck(one.column, False, "is a price, which is set after the score")
-        if roles.score and one.usable and words.named(words.PRICE, one.column)
-        else one
-        for one in checks
-    ]
 
 
 def check_columns(
@@ -66,11 +61,16 @@ def check_columns(
     protected: Sequence[str],
     outcome: Outcome | None,
     decisions: Ints | None,
+    has_score: bool,
 ) -> list[ColumnCheck]:
     """The same while some roles are unsettled. A column that its name rules out is not checked."""
     taken = set(map(table.resolve, reserved))
     names = [name for name in table.names if name not in taken]
     by_name = {name: _reason_from_first_rows(table, outcome, name) for name in names}
+    prices = (name for name in names if has_score and words.named(words.PRICE, name))
+    by_name |= {
+        name: by_name[name] or "is a price, which is set after the score" for name in prices
+    }
     remaining = [name for name in names if not by_name[name]]
     unvouched = {name for name in remaining if not _layout_vouches_for(table, outcome, name)}
     # A co-applicant's race also says whether there is one, which a lender may well use.
@@ -108,12 +108,14 @@ def check_columns(
     return in_parallel(check, names, len(cohort.group))
 
 
-def load_features(table: Table, roles: Roles, cohort: Cohort, names: list[str]) -> list[Feature]:
+def load_features(
+    table: Table, outcome: Outcome | None, cohort: Cohort, names: list[str]
+) -> list[Feature]:
     """The cohort's values of these columns."""
     table.load(names)
     features = []
     for name in dict.fromkeys(map(table.resolve, names)):
-        if roles.outcome and name == table.resolve(roles.outcome.column):
+        if outcome and name == table.resolve(outcome.column):
             raise InputError(f"{quoted(name)} is the outcome, so it cannot also be a feature.")
         feature = feature_of(table, name).take(cohort.rows)
         if isinstance(feature, Categories) and len(feature.labels) > limits.CATEGORY_LEVELS:

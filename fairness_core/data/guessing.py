@@ -15,7 +15,16 @@ from fairness_core.scenario import Attribute, Outcome, Roles
 def guess_roles(table: Table) -> Roles:
     """The roles that a table shows. Raises an `InputError` that names any that it does not.
 
-    The weight is never guessed.
+    Parameters
+    ----------
+    table : Table
+        Its weight column, if it has one, is never guessed.
+
+    Examples
+    --------
+    >>> loans = Table.from_frame({"sex": ["Female", "Male"], "repaid": ["yes", "no"]})
+    >>> guess_roles(loans).outcome.meaning
+    'repaid = yes'
     """
     if len(table.names) < 2:
         raise InputError("The table needs at least two columns: a group and an outcome.")

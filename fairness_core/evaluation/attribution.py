@@ -8,6 +8,7 @@ from scipy.special import expit
 
 from fairness_core.base.arrays import Floats, Ints, quotient
 from fairness_core.base.caching import cached
+from fairness_core.base.errors import InputError
 from fairness_core.data.samples import Sample, split_sample
 from fairness_core.evaluation.evaluation import Evaluation
 from fairness_core.evaluation.study import Study
@@ -111,6 +112,8 @@ def _attribute(study: Study, option: Option) -> Attribution:
     features, whole = [*dataset.features(option.features), group], dataset.whole()
     fold = dataset.folds()[0]
     if fold.held_out is fold.training:
-        fold = split_sample(cohort, whole, dataset.split.but(test_size=USUAL_TEST_SIZE))[0]
+        usual = split_sample(cohort, whole, dataset.split.but(test_size=USUAL_TEST_SIZE))
+        if not usual or not len((fold := usual[0]).training.rows):
+            raise InputError(f"{cohort.size:,} rows are too few to test a stand-in for the score.")
     scores = scorer.score_rows(option.penalty, np.arange(len(cohort.group)))
     return Attribution(study, features, imitate(features, scores, fold), whole, scores[whole.rows])

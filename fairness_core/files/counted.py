@@ -33,10 +33,27 @@ def count_table(
     exact_at: float | None = None,
     name: str = "counts",
 ) -> Table:
-    """Count a Spark DataFrame or a `Table` by the columns that `roles` names.
+    """Count rows where they are, and return a table that holds only the counts.
 
-    Scores keep `decimals` places; by default, enough for about 10,000 steps over their range,
-    and for the threshold `exact_at` to decide every applicant as their own score would.
+    Parameters
+    ----------
+    source : a Spark DataFrame, or a Table
+    roles : Roles
+        The columns to count by.
+    decimals : int, optional
+        The places that scores keep. By default, enough for about 10,000 steps over their range.
+    exact_at : float, optional
+        A threshold that must decide every applicant as their own score would.
+    name : str
+        What messages call it.
+
+    Examples
+    --------
+    >>> from fairness_core import Attribute, Score
+    >>> roles = Roles(protected=Attribute(columns="sex"), score=Score(column="score"))
+    >>> book = Table.from_frame({"sex": ["F", "F", "M"], "score": [0.611, 0.612, 0.7]})
+    >>> len(count_table(book, roles, decimals=2).first_rows())
+    2
     """
     if not isinstance(source, Table | SparkRows):
         source = SparkRows.of(source, name)

@@ -4,6 +4,7 @@ import functools
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from os import PathLike
 from pathlib import Path
 
 import polars as pl
@@ -24,10 +25,23 @@ from fairness_core.scenario import Reading
 FILE_COLUMN = "source_file"
 
 
-def open_table(path: str | Path, reading: Reading | None = None, name: str | None = None) -> Table:
-    """Find the table in `path`. Only its start is parsed until columns are asked for.
+def open_table(
+    path: str | PathLike[str], reading: Reading | None = None, name: str | None = None
+) -> Table:
+    """Find the table in a file. Only its start is parsed until columns are asked for.
 
-    If the file changes after this, reading more of it raises `FileChangedError`.
+    If the file changes after this, reading more of it raises an `InputError`.
+
+    Parameters
+    ----------
+    path : a file, or a folder of like files
+    reading : Reading, optional
+    name : str, optional
+        What messages call it.
+
+    Examples
+    --------
+    >>> table = open_table("loans.csv", Reading(missing="score=8888"))  # doctest: +SKIP
     """
     path, reading = Path(path), reading or Reading()
     try:

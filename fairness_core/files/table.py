@@ -17,6 +17,7 @@ from fairness_core.base.progress import progress
 from fairness_core.files import cells
 from fairness_core.files.columns import Column, Conventions, derive
 from fairness_core.files.counting import REPEATS, count_rows
+from fairness_core.files.frames import as_polars
 from fairness_core.files.layouts import Codebook, Derived, Layout, recognize
 from fairness_core.files.scratch import Scratch
 from fairness_core.files.versions import FileChangedError, Version
@@ -51,6 +52,21 @@ class Origin:
 
 @dataclass(eq=False)
 class Table:
+    """Rows to study, from `open_table` or `Table.from_frame`. Fits are kept with it.
+
+    Parameters
+    ----------
+    frame : a pandas or Polars frame, or a dict of columns
+        For `from_frame`. A pandas Series goes by its index, and any other column by position.
+    reading : Reading, optional
+        Which values are missing.
+
+    Examples
+    --------
+    >>> Table.from_frame({"sex": ["F", "M"], "approved": [0, 1]}).names
+    ['sex', 'approved']
+    """
+
     frame: pl.LazyFrame
     origin: Origin
     layout: Layout | None = None
@@ -60,12 +76,12 @@ class Table:
     @classmethod
     def from_frame(cls, frame: Any, name: str = "data", reading: Reading | None = None) -> "Table":
         """Wrap a pandas or Polars frame, or a dict of columns. `reading` says what is missing."""
-        lazy = frame if isinstance(frame, pl.LazyFrame) else pl.DataFrame(frame).lazy()
+        lazy = as_polars(frame)
         headings = lazy.collect_schema().names()
         if layout := recognize(headings, [], None):
             lazy = lazy.rename(dict(zip(headings, layout.renamed(headings), strict=True)))
-        markers = reading.model_dump(include={"missing", "not_missing"}) if reading else {}
-        return cls(lazy, Origin(name, reading=Reading(decimal=".", **markers)), layout)
+        reading = (reading or Reading()).markers().but(decimal=".")
+        return cls(lazy, Origin(name, reading=reading), layout)
 
     @cached()
     def _schema(self) -> pl.Schema:

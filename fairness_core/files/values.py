@@ -10,6 +10,8 @@ from fairness_core.base.caching import cached
 from fairness_core.base.errors import InputError, listed, quoted
 from fairness_core.files import cells
 
+_SAME_TRUTH = {"true": "1", "false": "0", "1": "true", "0": "false"}
+
 Value = str | float | None  # of one cell
 
 
@@ -23,7 +25,10 @@ class Categories:
 
     def label_for(self, value: str) -> str | None:
         """The label that `value` stands for, as a code or in any spelling."""
-        return value if value in self.labels else self.spellings.get(cells.label_key(value))
+        if value in self.labels:
+            return value
+        key = cells.label_key(value)
+        return self.spellings.get(key) or self.spellings.get(_SAME_TRUTH.get(key, key))
 
     def select(self, values: Iterable[str]) -> Bools:
         """Which labels are among `values`, then False for missing: index it with `codes`."""

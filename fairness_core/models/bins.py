@@ -64,6 +64,8 @@ class Bins:
         edges = [f"{edge:.12g}" for edge in self.edges]
         middle = [f"{low} to under {high}" for low, high in pairwise(edges)]
         ranges = [f"under {edges[0]}", *middle, f"{edges[-1]} and over"] if edges else ["any value"]
+        # A spreadsheet would take a leading minus for a formula.
+        ranges = [f"from {one}" if one.startswith("-") else one for one in ranges]
         return [*ranges, *(f"code {code:.12g}" for code in self.codes)]
 
 

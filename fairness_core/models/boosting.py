@@ -73,9 +73,10 @@ class BoostedScorer(TrainedScorer):
             if booster.current_iteration() > self._plain + len(grown):
                 grown.append((steering.penalty, steering.gaps[-1]))
         booster.free_dataset()
-        return [penalty for penalty, _ in grown], np.array(
-            [*(gap for _, gap in grown), steering.gaps[-1]]
-        )
+        gaps = np.array([*(gap for _, gap in grown), steering.gaps[-1]])
+        # Trees past the narrowest gap would make a larger lambda less fair.
+        kept = len(grown) if self.task.schedule else int(gaps.argmin())
+        return [penalty for penalty, _ in grown[:kept]], gaps[: kept + 1]
 
     def schedule(self) -> list[float]:
         return self._path()[0]

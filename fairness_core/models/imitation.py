@@ -4,15 +4,17 @@ The group is fitted too, as the last feature. Left out, its own effect would be 
 features that go with it (Jann 2008).
 """
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import expit
 
 from fairness_core.base.arrays import Floats, Ints, means_by, quotient
+from fairness_core.base.errors import InputError
 from fairness_core.base.progress import progress
 from fairness_core.data.samples import Fold, Sample
-from fairness_core.files.values import Feature
+from fairness_core.files.values import Feature, Numbers
 from fairness_core.models import trees
 from fairness_core.models.blocks import in_pieces
 from fairness_core.models.encoding import Encoding
@@ -46,12 +48,13 @@ def imitate(features: list[Feature], scores: Floats, fold: Fold) -> Imitation:
     progress("Fitting a stand-in to the score", 0.1)
     train, held_out = fold
     actual, weight, group = scores[held_out.rows], held_out.applicants, held_out.group
-    usual = means_by(group, len(held_out.sizes), actual, weight)[group]
-    variation = weight @ (actual - usual) ** 2 * (np.ptp(actual - usual) > 1e-9 * np.ptp(actual))
+    spread = _within_groups(actual, group, weight)
+    variation = weight @ spread**2 * (np.ptp(spread) > 1e-9 * np.ptp(actual))
 
     def judged(one: Imitation) -> Imitation:
         totals = one.totals(features, held_out.rows)
-        errors = weight @ (actual - (expit(totals) if one.is_log_odds else totals)) ** 2
+        missed = actual - (expit(totals) if one.is_log_odds else totals)
+        errors = weight @ _within_groups(missed, group, weight) ** 2
         return replace(one, fidelity=float(np.fmax(1 - quotient(errors, variation), 0)))
 
     encoding = Encoding.learn(features, train)
@@ -61,10 +64,12 @@ def imitate(features: list[Feature], scores: Floats, fold: Fold) -> Imitation:
         for one in scales
     ]
     linear = max(fits, key=lambda one: one.fidelity)
-    if linear.fidelity >= 1 - _WORTH_TREES:
-        return linear
-    boosted = judged(_with_trees(linear, features, train, on_scale(scores, linear.is_log_odds)))
-    return boosted if boosted.fidelity > linear.fidelity + _WORTH_TREES else linear
+    if linear.fidelity < 1 - _WORTH_TREES:
+        with suppress(InputError):  # where there can be no trees
+            aim = on_scale(scores, linear.is_log_odds)
+            boosted = judged(_with_trees(linear, features, train, aim))
+            return boosted if boosted.fidelity > linear.fidelity + _WORTH_TREES else linear
+    return linear
 
 
 def _linear(features: list[Feature], encoding: Encoding, train: Sample, aim: Floats) -> LinearSum:
@@ -84,13 +89,23 @@ def _linear(features: list[Feature], encoding: Encoding, train: Sample, aim: Flo
 def _with_trees(
     linear: Imitation, features: list[Feature], train: Sample, aim: Floats
 ) -> Imitation:
+    """Each tree fits differences within groups, and may not split on the group."""
     some = slice(None, None, -(-len(train.rows) // _TREE_ROWS))
-    rows, weight = train.rows[some], train.applicants[some]
+    rows, weight, group = train.rows[some], train.applicants[some], train.group[some]
     missed, hessian = aim[rows] - linear.totals(features, rows), _ROW_HESSIAN * weight
-    booster = trees.new_booster(features, rows, None, weight)
+    blank = Numbers(features[-1].name, np.zeros(len(aim)))
+    booster = trees.new_booster([*features[:-1], blank], rows, None, weight)
+
+    def derivatives(sums: Floats, _: object) -> tuple[Floats, Floats]:
+        return _within_groups(sums - missed, group, weight) * hessian, hessian
+
     for grown in range(_TREES):
         progress("Fitting a stand-in to the score", grown / _TREES)
-        if booster.update(fobj=lambda sums, _: ((sums - missed) * hessian, hessian)):
+        if booster.update(fobj=derivatives):
             break
     booster.free_dataset()
     return replace(linear, sums=(*linear.sums, TreeSum(booster, booster.current_iteration())))
+
+
+def _within_groups(values: Floats, group: Ints, weight: Floats) -> Floats:
+    return values - means_by(group, int(group.max()) + 1, values, weight)[group]

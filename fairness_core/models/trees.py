@@ -66,6 +66,8 @@ def new_booster(
         params=settings,
     )
     booster = lightgbm.Booster(settings, data)
+    if not any(data.feature_num_bin(at) for at in range(len(features))):
+        raise InputError("Trees need a feature that varies among the training rows.", "features")
     booster.pandas_categorical = [
         list(one.labels) for one in features if isinstance(one, Categories)
     ]
@@ -105,7 +107,9 @@ def shapley_values(booster: "Booster", values: Floats, count: int) -> Floats:
     """By row and feature, LightGBM's own division of what the first `count` trees add up to."""
     if not count or not len(values):
         return np.zeros(values.shape)
-    shares = booster.predict(values, 0, count, pred_contrib=True, num_threads=cores())
+    # LightGBM aborts the process if a booster is asked this again after growing, so ask a copy.
+    copy = type(booster)(model_str=booster.model_to_string(count))
+    shares = copy.predict(values, pred_contrib=True, num_threads=cores())
     return np.asarray(shares)[:, :-1]
 
 

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from fairness_core.evaluation.evaluation import Evaluation
 from fairness_core.present import wording
 from fairness_core.present.display import POINTS, Display, Field
 from fairness_core.present.fields import (
@@ -16,11 +17,12 @@ from fairness_core.present.fields import (
     change_fields,
     with_warnings,
 )
-from fairness_core.present.fixes import cost_in_words, inference_in_words
+from fairness_core.present.fixes import cost_in_words, inference_in_words, lever_in_words
 from fairness_core.present.frontier import METHOD_LOOKS
 from fairness_core.present.parts import Folded, Parts, Text, aside
 from fairness_core.present.wording import joined
 from fairness_core.topics.alternatives import Alternatives
+from fairness_core.topics.levers import main_lever
 
 _NAME = Field("name", "Candidate")
 
@@ -58,10 +60,13 @@ def search_verdict(found: Alternatives) -> str:
     (_, before), (_, after) = found.judged.iterrows()
     name = frame["name"][frame["chosen"]].iloc[0]
     effect = (
-        f"On applicants who played no part in the search, it takes the {gap} from "
+        f"On {baseline.study.judged().sizes.sum():,.0f} applicants who played no part in the "
+        f"search, it takes the {gap} from "
         f"{wording.points(before['gap'])} to {wording.points(after['gap'])}, and "
         f"{cost_in_words(after, found.merit, roles)}."
     )
+    if found.has_own_rows:
+        effect += " Elsewhere it is judged on every applicant, so its figures there will differ."
     if found.verdict == "found":
         over = (
             "That is over what you accept, though not beyond noise."
@@ -69,7 +74,9 @@ def search_verdict(found: Alternatives) -> str:
             else ""
         )
         return joined(
-            f"Found: {name}, the best of {len(frame) - 1} candidates within {accepted}.",
+            f"Found: {name}. Of {len(frame) - 1} candidates, {(~frame['too_costly'][1:]).sum()} "
+            f"stay within {accepted}.",
+            lever_in_words(main_lever(baseline, Evaluation(baseline.study, after["option"]))),
             effect,
             over,
         )

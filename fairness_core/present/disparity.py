@@ -3,6 +3,7 @@
 from fairness_core.data.vocabulary import ProtectedClass
 from fairness_core.present import wording
 from fairness_core.present.charts.audit import forest_figure
+from fairness_core.present.composition import meanings_in_words
 from fairness_core.present.display import P_VALUE, Display, Field
 from fairness_core.present.fields import FINDING, GROUP, SIZE
 from fairness_core.present.findings import audit_findings, reference_findings, what_is_audited
@@ -89,4 +90,18 @@ def present_groups(audit: Audit, classes: list[ProtectedClass]) -> Parts:
             *wording.laws_covering(classes),
             "This is information, not legal advice." if classes else "",
         ),
+    ]
+
+
+def present_audit(audit: Audit) -> Parts:
+    """All of it, for a reader with no page around it."""
+    left_out = [
+        f"Left out, {reason}: {count:,}." for reason, count in audit.cohort.excluded.items()
+    ]
+    return [
+        *present_findings(audit),
+        *present_reference(audit),
+        forest_chart(audit),
+        *present_groups(audit, []),
+        aside(*meanings_in_words(audit.cohort), *left_out, *audit.cohort.notes),
     ]

@@ -73,8 +73,9 @@ def how_it_is_divided(attribution: Attribution) -> str:
         return joined(f"They are divided by {method}, over {applicants}.", sampled)
     kind = "linear, with boosted trees" if has_trees else "linear"
     return joined(
-        f"Its model is not in the file, so a stand-in ({kind}) was fitted to it from the features. "
-        f"On held-out rows that reproduces {model.fidelity:.0%} of its variation within groups.",
+        f"The score's own model is not in the file, so a stand-in ({kind}) was fitted to it from "
+        f"the features. On held-out rows that reproduces {model.fidelity:.0%} of its variation "
+        "within groups.",
         sampled,
     )
 
@@ -155,7 +156,8 @@ def _worth(found: Drivers, scale: _Scale) -> Parts:
     )
     worth = (
         "Worth is the AUC that the score loses when that feature's part is taken out, with nothing "
-        f"refitted. A feature is noted at {COSTLY_SHARE:.0%} of the gap and a worth under {USELESS_AUC}."
+        f"refitted. A feature is noted at {COSTLY_SHARE:.0%} of the gap and a worth under "
+        f"{USELESS_AUC}."
     )
     has_worth = frame["auc_lost"].notna().any()
     return [

@@ -32,6 +32,7 @@ from fairness_core.present.parts import Chart, Parts, Text, aside
 from fairness_core.present.wording import in_series, joined
 from fairness_core.scenario import Axes, Merit, Roles
 from fairness_core.topics.fixes import Fixes
+from fairness_core.topics.levers import Lever
 
 _RATES = {EVERYONE: "approval rate", POSITIVES: "TPR", NEGATIVES: "FPR"}
 _IN_A_SENTENCE = {
@@ -99,6 +100,7 @@ def _at_its_cost(fixes: Fixes, method: str) -> str:
     setting = f" ({row['setting']})" if method in ("penalty", "dropping") else ""
     cost = cost_in_words(row, fixes.merit, roles)
     gap = wording.points(row["gap"])
+    gap += " (over the target, by no more than chance could add)" * bool(row["missed_target"])
     return f"{_IN_A_SENTENCE[method]}{setting}, which leaves a gap of {gap} and {cost}"
 
 
@@ -156,6 +158,7 @@ def present_fixes(fixes: Fixes) -> Parts:
             "setting is the method's best with the gap held to "
             f"{wording.points(fixes.target.max_gap)} on the training rows.",
             wording.like_for_like(study),
+            wording.penalty_model(fixes.frontier.start),
         ),
         Text("What each costs, and how it works", "heading"),
         Display("Each fix against no fix", best[1:], costs),
@@ -174,6 +177,14 @@ def inference_in_words(group: str, study: Study) -> str:
         "A fix that never sees the attribute can still work by inferring it: the AUC is how well "
         f"its change in score tells {group} from {reference}, from 0.5, not at all, to 1."
     )
+
+
+def lever_in_words(lever: Lever | None) -> str:
+    if lever is None:
+        return ""
+    moved = {1: "gain", -1: "lose"}.get(lever.direction)
+    how = f": applicants with more of it {moved} ground" if moved else ""
+    return f"It works mainly through {lever.feature}{how}."
 
 
 def present_lending(fixes: Fixes) -> Parts:
@@ -209,8 +220,7 @@ def present_lending(fixes: Fixes) -> Parts:
     return [
         joined(
             "Any gap closes if nearly everyone is approved, or nearly no one, so this is not "
-            "counted "
-            f"as a fix. Here, moving the one cutoff {outcome}.",
+            f"counted as a fix. Here, moving the one cutoff {outcome}.",
             wording.TRIVIAL_CAUTION if moved["trivial"] else "",
         ),
         Chart(figure.update_layout(height=280), "The gap against the share approved"),

@@ -1,5 +1,8 @@
 """A model written out: as a table to read, and as a file to take away."""
 
+from collections.abc import Mapping
+
+from fairness_core.base.errors import listed, quoted
 from fairness_core.models.encoding import EACH_UNIT
 from fairness_core.models.repair import Repair
 from fairness_core.present import wording
@@ -74,3 +77,10 @@ def formula_file(formula: Formula) -> tuple[str, bytes]:
         return "trees.txt", formula.text.encode()
     display = formula_display(formula)
     return f"{display.title.lower()}.csv", display.csv()
+
+
+def unseen_notes(unseen: Mapping[str, list[str]]) -> list[str]:
+    return [
+        f"The model has never seen {listed(labels)} in {quoted(name)}, and reads each as blank."
+        for name, labels in unseen.items()
+    ]

@@ -11,6 +11,7 @@ from fairness_core.present import wording
 from fairness_core.present.charts.tradeoffs import Scale, Series, frontier_figure
 from fairness_core.present.display import Display, Field
 from fairness_core.present.fields import APPROVED, AUC, GROUP_AUC, NOTE, PROFIT, WORST_DI
+from fairness_core.present.parts import Chart, Parts, aside
 from fairness_core.present.wording import rule_in_words
 from fairness_core.scenario import Axes, Option
 from fairness_core.topics.frontier import Frontier
@@ -103,13 +104,45 @@ def tradeoff_figure(frontier: Frontier, axes: Axes, marks: Sequence[Series] = ()
     return frontier_figure([*series, *marks], *scales(frontier.start, axes))
 
 
-def penalty_display(frontier: pd.DataFrame) -> Display:
-    fields = [Field("lambda", "Lambda", "g"), Field("objective", "Objective", ".7f", optional=True)]
+def present_frontiers(
+    frontier: Frontier, axes: Axes, by_penalty: pd.DataFrame, by_group: pd.DataFrame
+) -> Parts:
+    start, study = frontier.start, frontier.start.study
+    features = study.dataset.feature_names(start.option.features) if len(by_penalty) else []
+    parts: Parts = [
+        f"These are what-ifs, against {wording.no_fix_name(study)}.",
+        aside(
+            f"The gap is the {wording.CRITERIA[start.criterion].meaning}.",
+            wording.like_for_like(study),
+            wording.judged_on(study),
+            f"Features: {wording.in_series(features)}." if features else "",
+            wording.outcome_caution(study),
+        ),
+    ]
+    if study.dataset.has_both_outcomes:
+        parts.append(Chart(tradeoff_figure(frontier, axes), "The frontier"))
+    return [*parts, *frontier_tables(by_penalty, by_group, study.cohort.groups)]
+
+
+def frontier_tables(
+    by_penalty: pd.DataFrame, by_group: pd.DataFrame, groups: Sequence[str]
+) -> Parts:
+    parts: Parts = [_penalty_display(by_penalty)] if len(by_penalty) else []
+    if len(by_group):
+        parts += [_thresholds_display(by_group, groups), wording.PER_GROUP_CAUTION]
+    return parts
+
+
+def _penalty_display(frontier: pd.DataFrame) -> Display:
+    fields = [
+        Field("lambda", "Lambda", "g"),
+        Field("objective", "Objective", ".7f", blank="", optional=True),
+    ]
     last = [Field("changed", "Decisions changed", ".1%", optional=True), GROUP_AUC]
     return _frontier_display("Penalty (uses the attribute in training)", frontier, fields, last)
 
 
-def thresholds_display(frontier: pd.DataFrame, groups: Sequence[str]) -> Display:
+def _thresholds_display(frontier: pd.DataFrame, groups: Sequence[str]) -> Display:
     frame = frontier.assign(rule=[rule_in_words(rule, groups) for rule in frontier["rule"]])
     fields = [Field("max_gap", "Max gap", "g"), Field("train_gap", "Training gap", ".4f")]
     title = "Thresholds by group (use the attribute in the decision)"

@@ -21,10 +21,11 @@ from fairness_core.present.fields import (
     changes_display,
     with_warnings,
 )
-from fairness_core.present.fixes import inference_in_words
+from fairness_core.present.fixes import inference_in_words, lever_in_words
 from fairness_core.present.frontier import tradeoff_figure
 from fairness_core.present.parts import Chart, Parts, SideBySide, aside
 from fairness_core.present.wording import in_series, joined
+from fairness_core.topics.levers import main_lever
 from fairness_core.topics.options import ReviewedOptions, attribute_use
 
 _NAME = Field("name", "Option")
@@ -44,7 +45,8 @@ def present_options(options: ReviewedOptions) -> Parts:
     if options.frontier:
         figure = tradeoff_figure(options.frontier, options.axes, _marks(table))
         caption = (
-            "Higher and further left is better. Hollow points approve or deny nearly everyone."
+            "Higher and further left is better. Hollow points approve or deny nearly everyone. "
+            + wording.penalty_model(first)
         )
         charts.append(Chart(figure, "The options on the frontier", caption))
     if options.has_baseline and len(table) > 1:
@@ -131,16 +133,18 @@ def option_in_words(options: ReviewedOptions, at: int) -> str:
     changes = [(round(row[f"change {at}"]), title) for at, title in enumerate(study.cohort.titles)]
     loans = [f"{abs(n):,} {'more' if n > 0 else 'fewer'} for {title}" for n, title in changes if n]
     warning = with_warnings(options.table)["note"].iloc[at]
+    method = _other_score(evaluation, options) + _method(evaluation)
     verb = {-1: "narrow", 1: "widen"}.get(np.sign(round(row["gap"] - base["gap"], 3)), "take")
     accuracy = (
         f", and take {accuracy_field(study.roles).heading.lower()} from {base['accuracy']:.1%} to "
         f"{row['accuracy']:.1%}"
     )
     return joined(
-        f"{row['name']} ({_other_score(evaluation, options)}{_method(evaluation)}) would {verb} the {gap} from "
+        f"{row['name']} ({method}) would {verb} the {gap} from "
         f"{wording.points(base['gap'])} to {wording.points(row['gap'])}"
         f"{'' if np.isnan(row['accuracy']) else accuracy}. "
         f"Approvals: {in_series(loans) or 'no change'}.",
+        lever_in_words(main_lever(options.evaluations[0], evaluation)),
         warning and f"Caution, {warning}.",
         "It uses the protected attribute in the decision."
         if attribute_use(evaluation).in_the_decision

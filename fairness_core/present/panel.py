@@ -80,10 +80,7 @@ def curves_json(sliders: Sliders, frontier: Frontier | None, axes: Axes, identit
         "caution": wording.PER_GROUP_CAUTION,
         "penalty": _penalty_invitation(start),
     }
-    presets = _PRESETS
-    if study.roles.score and not study.retunes_the_lender:
-        meaning = f"The baseline: {wording.baseline_name(study.roles)}."
-        presets = presets | {"start": Term("The lender's cutoff", meaning)}
+    presets = _PRESETS | {"start": _starting_threshold(start)}
     everything = {
         "fit": identity,
         "groups": groups,
@@ -130,6 +127,21 @@ def position_fields(position: Position, payoffs: Payoffs, identity: str) -> dict
     }
 
 
+def _starting_threshold(start: Evaluation) -> Term:
+    score = start.study.roles.score
+    if not score or start.study.retunes_the_lender:
+        return _PRESETS["start"]
+    if not start.takes_penalty:
+        return Term(
+            "The lender's cutoff", f"The baseline: {wording.baseline_name(start.study.roles)}."
+        )
+    return Term(
+        "As many as the lender",
+        f"The lender's cutoff of {score.cutoff:.12g} at lambda 0, and otherwise the one that "
+        "approves as many.",
+    )
+
+
 def _choices(start: Evaluation, axes: Axes) -> dict[str, Any]:
     """By the path of its setting, each menu's value and its entries."""
     study = start.study
@@ -153,12 +165,12 @@ def _penalty_invitation(start: Evaluation) -> str:
         return "Drag it: the model is trained to close the gap."
     if start.takes_penalty:
         return f"Drag it: {score.column} gets the smallest correction that narrows the gap."
-    return f"Correcting {score.column} needs features, and this data has none."
+    return f"Correcting {score.column} needs features. Choose some on the Data page."
 
 
 def _penalty_note(stop: Stop) -> str:
     facts = {
-        f"Changes {stop.changed:.1%} of decisions.": stop.changed > 0,
+        f"Alone, it changes {stop.changed:.1%} of decisions.": stop.changed > 0,
         f"Its change in score infers the group: AUC {stop.group_auc:.2f}.": stop.group_auc > 0,
     }
     return joined(*wording.those_that_apply(facts))

@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias
 
 import plotly.graph_objects as go
 
-from fairness_core.present.display import Display
+from fairness_core.present.display import Display, printable
 from fairness_core.present.wording import joined
 
 
@@ -60,6 +60,15 @@ def in_one_column(parts: Parts) -> Iterator[Piece]:
             yield from in_one_column([*part.left, *part.right])
         elif part.words if isinstance(part, Text) else part:
             yield part
+
+
+def parts_as_text(parts: Parts) -> Iterator[str]:
+    """Paragraphs and tables. Charts are left out."""
+    for part in in_one_column(parts):
+        if isinstance(part, Display):
+            yield f"{part.title}\n{part.text()}"
+        elif not isinstance(part, Chart):
+            yield printable(part if isinstance(part, str) else part.words)
 
 
 @dataclass(frozen=True, eq=False)

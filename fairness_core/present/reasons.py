@@ -22,7 +22,10 @@ _METHOD = (
 
 def present_reasons(found: CommonReasons) -> Parts:
     attribution, study = found.attribution, found.attribution.study
-    whose = aside(whose_scores(found.evaluation, found.subject), how_it_is_divided(attribution))
+    denial = "A denial here is by these scores at their threshold, and not the one on record."
+    whose = aside(
+        whose_scores(found.evaluation, found.subject), denial, how_it_is_divided(attribution)
+    )
     if not found.denied.any():
         return ["Nobody is denied, so there are no reasons to give.", whose]
     if found.shares.empty:

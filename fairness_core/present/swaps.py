@@ -59,8 +59,8 @@ def swaps_in_brief(found: SwapSet) -> Parts:
     total, groups = found.groups[list(_SETS)].sum(), found.groups
     champion, challenger = _name(found.champion), _name(found.challenger)
     headline = (
-        f"Switching from {champion} to {challenger} would approve {total['swapped_in']:,.0f} "
-        f"applicants who were denied, and deny {total['swapped_out']:,.0f} who were approved."
+        f"Switching from {champion} to {challenger} would turn {total['swapped_in']:,.0f} denials "
+        f"into approvals, and {total['swapped_out']:,.0f} approvals into denials."
     )
     shown = groups.index[~groups["small"] | groups["small"].all()]
     figure = swaps_figure(groups.loc[shown], [found.champion.cohort.titles[at] for at in shown])
@@ -97,7 +97,7 @@ def _described(role: str, side: Side) -> str:
         return f"The {role} is the baseline: {wording.no_fix_name(option.study)}."
     if option:
         own = option.study.roles.score
-        what = f"a what-if on {own.column}" if own else "a what-if"
+        what = f"a what-if on {own.column}" if own and not option.penalty else "a what-if"
         return f"The {role} is {what}: {wording.option_settings(option)}."
     if side.cutoff is None:
         return f"The {role} is the record of what the lender decided."
@@ -125,8 +125,9 @@ def _disparity(found: SwapSet) -> str:
     row = others.loc[at := others["di"].idxmin()]
     net = round(row["swapped_in"] - row["swapped_out"])
     return (
-        f"{cohort.titles[at]} would have {abs(net):,} {'fewer' if net < 0 else 'more'} approvals, "
-        f"and its approval ratio (DI) would go from {row['di']:.3f} to {row['challenger_di']:.3f}"
+        f"There would be {abs(net):,} {'fewer' if net < 0 else 'more'} approvals for "
+        f"{cohort.titles[at]}, whose approval ratio (DI) would go from {row['di']:.3f} to "
+        f"{row['challenger_di']:.3f}"
         f"{_noise(row['di_change_low'], row['di_change_high'])}."
     )
 
@@ -171,8 +172,8 @@ def _bad_rates(found: SwapSet) -> Parts:
         field
         for key, name in _SETS.items()
         for field in (
-            Field(f"{key}_bad", name, ".1%", ".1%"),
-            Field(f"{key}_bad_known", "of", ",.0f", help="Applicants with an outcome"),
+            Field(f"{key}_bad", f"{name}: went bad", ".1%", ".1%"),
+            Field(f"{key}_bad_known", f"{name}: outcomes known", ",.0f"),
         )
     ]
     bad = wording.words_for(found.study.roles).unfavorable

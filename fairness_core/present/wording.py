@@ -77,11 +77,10 @@ GLOSSARY = {
     "Fairness penalty (lambda)": "How much the model is made to care about the gap while it is "
     "trained. At 0 it cares only about predicting well.",
     "Like for like": "One rule sets the cutoff of every fix. By default each approves the "
-    "baseline's "
-    "share of applicants, so that lending more or less is not mistaken for the price of fairness.",
+    "baseline's share of applicants, so that lending more or less is not mistaken for the price of "
+    "fairness.",
     "Infers the group": "A fix that never sees the group can still work by guessing it. This AUC "
-    "is "
-    "how well its change in an applicant's score tells the group: 0.5 not at all, 1 perfectly.",
+    "is how well its change in an applicant's score tells the group: 0.5 not at all, 1 perfectly.",
     "Approval ratio (DI, disparate impact)": "A group's approval rate divided by the reference "
     "group's. SPD, the statistical parity difference, subtracts them instead.",
     "Flagged": "DI is outside the screening band. It is a reason to look further, not a verdict.",
@@ -212,6 +211,13 @@ def like_for_like(study: Study) -> str:
     return f"The baseline and every fix {CUTOFF_RULES[study.cutoff_rule].meaning}."
 
 
+def penalty_model(start: Evaluation) -> str:
+    """Which kind of model a frontier's penalty is on."""
+    model, score = MODEL_NAMES[start.option.model.kind].lower(), start.study.roles.score
+    use = f"corrects {score.column} by" if score else "is on"
+    return f"The penalty here {use} {model}." if start.takes_penalty else ""
+
+
 def merit_name(merit: Merit | None, roles: Roles) -> str:
     return {"auc": "AUC", "profit": "Profit"}.get(merit or "", words_for(roles).accuracy)
 
@@ -300,7 +306,7 @@ def option_changes(evaluation: Evaluation) -> list[str]:
     model = evaluation.option.model
     changes = model_changes(model) if evaluation.study.dataset.trains_a_model else []
     if evaluation.penalty and (score := evaluation.study.roles.score):
-        changes.append(f"{score.column} corrected by {MODEL_NAMES[model.kind].lower()}")
+        changes.append(f"with {score.column} corrected by {MODEL_NAMES[model.kind].lower()}")
     if evaluation.penalty:
         gap = CRITERIA[evaluation.criterion].meaning
         changes.append(f"a penalty of {evaluation.penalty:g} on the {gap}")
@@ -315,8 +321,9 @@ def option_settings(evaluation: Evaluation) -> str:
 def departures(scenario: Scenario) -> str:
     """How the current option differs from the baseline, from its settings alone."""
     option, baseline = scenario.option, scenario.baseline_option
+    kind = option.model.kind
     of_the_model = {
-        MODEL_NAMES[option.model.kind].lower(): option.model.kind != baseline.model.kind,
+        MODEL_NAMES[kind].lower(): kind != baseline.model.kind or scenario.roles.score,
         f"ridge {option.model.ridge:g}": option.model.ridge != baseline.model.ridge,
         "other features": option.features != baseline.features,
         "other directions": _directions(option.model) != _directions(baseline.model),

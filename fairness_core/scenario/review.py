@@ -53,6 +53,22 @@ def _applicants(scenario: Scenario) -> object:
 
 
 class Review(Settings):
+    """What "Save the review" writes, and `fairlend report --scenario` reads.
+
+    Parameters
+    ----------
+    title : str
+    scenario : Scenario
+    pins : a sequence of named scenarios
+    recommended, reason : str, optional
+        The name of a pin, and why.
+
+    Examples
+    --------
+    >>> Review.from_json(Review(title="First quarter").to_json()).title
+    'First quarter'
+    """
+
     version: Literal[2] = 2
     saved_by: str = f"Fair Lending Lab {__version__}"
     title: Annotated[str, Field(max_length=200)] = "Fair lending review"

@@ -1,14 +1,18 @@
 """What each column is for."""
 
+from collections.abc import Sequence
 from datetime import date
 from enum import Enum, auto
-from typing import Annotated, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
 from fairness_core.base import limits
 from fairness_core.base.errors import quoted
-from fairness_core.scenario.settings import Settings
+from fairness_core.scenario.settings import Label, Labels, Settings, as_several
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
 
 OutcomeKind = Literal["repayment", "decision", "other"]
 
@@ -19,14 +23,41 @@ class Cut(Settings):
 
 
 class Attribute(Settings):
-    """The protected attribute. Several columns intersect; cuts turn a number into groups.
+    """The protected attribute.
 
-    A bare number is a cut in the only column, or in the one whose values lie on both sides of it.
+    Parameters
+    ----------
+    columns : a column's name, or up to four
+        Several intersect.
+    cuts : numbers, optional
+        Where a number is cut into groups. With several columns, a bare number is a cut in the one
+        whose values lie on both sides of it, and {"column": ..., "at": ...} names it.
+    reference : a group, optional
+        By default the layout's, or else the largest.
+
+    Examples
+    --------
+    >>> Attribute(columns="age", cuts=62).columns
+    ('age',)
     """
 
-    columns: Annotated[tuple[str, ...], Field(min_length=1, max_length=4)]
-    cuts: Annotated[tuple[float | Cut, ...], Field(max_length=4 * (limits.GROUPS - 1))] = ()
-    reference: str | None = None
+    columns: Annotated[Labels, Field(min_length=1, max_length=4)]
+    cuts: Annotated[
+        tuple[float | Cut, ...],
+        Field(max_length=4 * (limits.GROUPS - 1)),
+        BeforeValidator(as_several),
+    ] = ()
+    reference: Label | None = None
+
+    if TYPE_CHECKING:  # what is accepted is wider than what is kept
+
+        def __init__(
+            self,
+            *,
+            columns: ArrayLike,
+            cuts: float | Sequence[float | Cut] = (),
+            reference: str | float | None = None,
+        ) -> None: ...
 
     @property
     def name(self) -> str:
@@ -34,12 +65,42 @@ class Attribute(Settings):
 
 
 class Outcome(Settings):
+    """What happened to each loan, and which of its values are good.
+
+    Parameters
+    ----------
+    column : str
+    favorable, unfavorable : a value, or several
+        With no `unfavorable`, every other value is, but for withdrawn or running loans.
+    at_most, at_least : float, optional
+        The favorable range of a number, in place of values.
+    kind : "repayment", "decision" or "other"
+
+    Examples
+    --------
+    >>> Outcome(column="repaid", favorable=True).meaning
+    'repaid = true'
+    """
+
     column: str
-    favorable: tuple[str, ...] = ()
-    unfavorable: tuple[str, ...] = ()
+    favorable: Labels = ()
+    unfavorable: Labels = ()
     at_most: float | None = None
     at_least: float | None = None
     kind: OutcomeKind = "repayment"
+
+    if TYPE_CHECKING:  # what is accepted is wider than what is kept
+
+        def __init__(
+            self,
+            *,
+            column: str,
+            favorable: ArrayLike = (),
+            unfavorable: ArrayLike = (),
+            at_most: float | None = None,
+            at_least: float | None = None,
+            kind: OutcomeKind = "repayment",
+        ) -> None: ...
 
     @model_validator(mode="after")
     def _one_definition(self) -> Self:
@@ -59,9 +120,27 @@ class Outcome(Settings):
 
 
 class Decision(Settings):
+    """The lender's recorded decision.
+
+    Parameters
+    ----------
+    column : str
+    approved, denied : a value, or several
+        With no `denied`, every other value is, but for withdrawn or pending applications.
+
+    Examples
+    --------
+    >>> Decision(column="action", approved=[1, 2], denied=3).approved
+    ('1', '2')
+    """
+
     column: str
-    approved: Annotated[tuple[str, ...], Field(min_length=1)]
-    denied: tuple[str, ...] = ()  # none given: all others, but for withdrawn or pending ones
+    approved: Annotated[Labels, Field(min_length=1)]
+    denied: Labels = ()
+
+    if TYPE_CHECKING:  # what is accepted is wider than what is kept
+
+        def __init__(self, *, column: str, approved: ArrayLike, denied: ArrayLike = ()) -> None: ...
 
     @property
     def as_outcome(self) -> Outcome:
@@ -71,9 +150,25 @@ class Decision(Settings):
 
 
 class Score(Settings):
+    """The lender's score, on any scale.
+
+    Parameters
+    ----------
+    column : str
+    lower_is_better : bool, optional
+        By default higher is, and a file that suggests otherwise is refused.
+    cutoff : float, optional
+        The lender's own. It is never guessed.
+
+    Examples
+    --------
+    >>> Score(column="pd", lower_is_better=True, cutoff=0.2).as_outcome.meaning
+    'pd at most 0.2'
+    """
+
     column: str
-    lower_is_better: bool | None = None  # None: higher is, unless the file suggests otherwise
-    cutoff: float | None = None  # the lender's own; never guessed
+    lower_is_better: bool | None = None
+    cutoff: float | None = None
 
     @property
     def as_outcome(self) -> Outcome | None:
@@ -88,8 +183,8 @@ class Filter(Settings):
     """Keep the rows that meet every condition given. Only `above` and `below` are exclusive."""
 
     column: str
-    values: tuple[str, ...] = ()
-    but_not: tuple[str, ...] = ()
+    values: Labels = ()
+    but_not: Labels = ()
     low: float | None = None
     high: float | None = None
     above: float | None = None
@@ -126,16 +221,48 @@ class Decider(Enum):
 
 
 class Roles(Settings):
-    """What each column is for. With no score, a model is trained."""
+    """What each column is for. With no score, a model is trained.
+
+    Parameters
+    ----------
+    protected : Attribute
+    outcome, decision, score : Outcome, Decision, Score
+        At least one of them.
+    features : columns' names, optional
+        By default every column that is not ruled out.
+    weight, amount : a column's name, optional
+        A whole count of the applicants in each row, and the amount lent to each.
+    filters : a sequence of Filter
+
+    Examples
+    --------
+    >>> Roles(protected=Attribute(columns="sex"), score=Score(column="fico")).columns
+    ('sex', 'fico')
+    """
 
     protected: Attribute
     outcome: Outcome | None = None
     decision: Decision | None = None
     score: Score | None = None
-    features: tuple[str, ...] | None = None  # None: every column that is not ruled out
+    features: Labels | None = None
     weight: str | None = None
     amount: str | None = None
     filters: tuple[Filter, ...] = ()
+
+    if TYPE_CHECKING:  # what is accepted is wider than what is kept
+
+        def __init__(
+            self,
+            *,
+            protected: Attribute,
+            outcome: Outcome | None = None,
+            decision: Decision | None = None,
+            score: Score | None = None,
+            features: Sequence[str] | None = None,
+            weight: str | None = None,
+            amount: str | None = None,
+            filters: Sequence[Filter] = (),
+        ) -> None: ...
 
     @model_validator(mode="after")
     def _something_to_measure(self) -> Self:

@@ -1,6 +1,6 @@
 """The scenario: one frozen, validated value that holds every choice."""
 
-from typing import Literal, Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 from fairness_core.scenario.formats import packed, unpacked, up_to_date
 from fairness_core.scenario.goals import Stakes, Target
@@ -10,7 +10,24 @@ from fairness_core.scenario.study import StudySettings
 
 
 class Scenario(PageState, StudySettings):
-    """A study, the option being tried on it, the goals, and the state of the pages."""
+    """A study, the option being tried on it, the goals, and the state of the pages.
+
+    Parameters
+    ----------
+    roles : Roles
+    model : dict, optional
+        Its `kind`, `criterion` and `ridge`, and the features that are `rising` or `falling`.
+    penalty : float
+        Lambda.
+    cutoff_rule : "same-approvals", "most-accurate", "most-profitable" or "half"
+    split, screening, payoffs : dict, optional
+        Such as {"test_size": 0.3, "seed": 0}, a `Screening` and {"gain": 1000, "loss": 2000}.
+
+    Examples
+    --------
+    >>> Scenario.from_link(Scenario(penalty=2).to_link()).penalty
+    2.0
+    """
 
     version: Literal[2] = 2
     model: Model = Model()
@@ -20,6 +37,10 @@ class Scenario(PageState, StudySettings):
     baseline: Option | None = None
     stakes: Stakes = Stakes()
     target: Target = Target()
+
+    if TYPE_CHECKING:  # what is accepted is wider than what is kept
+
+        def __init__(self, **settings: Any) -> None: ...
 
     @property
     def study(self) -> StudySettings:

@@ -3,12 +3,28 @@
 from collections.abc import Mapping
 from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from fairness_core.base.errors import InputError, quoted
 
 Share = Annotated[float, Field(ge=0, le=1)]
 Seed = Annotated[int, Field(ge=0, lt=2**32)]
+
+
+def _as_label(value: Any) -> Any:
+    """A cell's value as Python or NumPy holds it."""
+    value = value.item() if hasattr(value, "item") else value
+    return str(value).lower() if isinstance(value, bool) else value
+
+
+def as_several(values: Any) -> Any:
+    """One value stands for a list of one."""
+    values = values.tolist() if hasattr(values, "tolist") else values
+    return (values,) if isinstance(values, str | int | float) else values
+
+
+Label = Annotated[str, BeforeValidator(_as_label)]
+Labels = Annotated[tuple[Label, ...], BeforeValidator(as_several)]
 
 
 class Settings(BaseModel):

@@ -1,11 +1,14 @@
 """Where the rows come from: the simulator, a bundled example or a file."""
 
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import Field
 
 from fairness_core.base import limits
-from fairness_core.scenario.settings import Seed, Settings, Share
+from fairness_core.scenario.settings import Labels, Seed, Settings, Share
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
 
 
 class SimulatedGroup(Settings):
@@ -35,7 +38,20 @@ class Example(Settings):
 
 
 class Reading(Settings):
-    """How a file is read. Whatever is None is worked out from the content."""
+    """How a file is read. Whatever is None is worked out from the content.
+
+    Parameters
+    ----------
+    sheet, encoding, separator, header_row, first_row, footer_rows, decimal, layout, keep_totals
+        As the command line's options of those names.
+    missing, not_missing : a text, or several
+        Cells that also mean missing, and ones that do not. "score=8888" is for that column alone.
+
+    Examples
+    --------
+    >>> Reading(missing="score=8888").missing
+    ('score=8888',)
+    """
 
     sheet: str | None = None
     encoding: str | None = None
@@ -46,8 +62,18 @@ class Reading(Settings):
     decimal: Literal[".", ","] | None = None
     layout: str | None = None
     keep_totals: bool = False
-    missing: tuple[str, ...] = ()
-    not_missing: tuple[str, ...] = ()
+    missing: Labels = ()
+    not_missing: Labels = ()
+
+    if TYPE_CHECKING:  # what is accepted is wider than what is kept
+
+        def __init__(
+            self, *, missing: ArrayLike = (), not_missing: ArrayLike = (), **others: Any
+        ) -> None: ...
+
+    def markers(self) -> "Reading":
+        """What is missing and what is not, which holds for the same data in any other format."""
+        return Reading(missing=self.missing, not_missing=self.not_missing)
 
 
 class File(Settings):

@@ -24,7 +24,19 @@ class Split(Settings):
 
 
 class Screening(Settings):
-    """When a group is flagged, and when it is too small to judge."""
+    """When a group is flagged, and when it is too small to judge.
+
+    Parameters
+    ----------
+    low, high : float
+        A DI outside them is flagged.
+    min_group_size : int
+
+    Examples
+    --------
+    >>> Screening(low=0.9).high
+    1.25
+    """
 
     low: Annotated[float, Field(gt=0, le=1)] = 0.8
     high: Annotated[float, Field(ge=1, le=100)] = 1.25

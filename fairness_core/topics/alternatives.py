@@ -4,7 +4,7 @@ Many candidates are tried, so the best of them is partly lucky. They are therefo
 the training rows, and only the one chosen ever meets the rows that judge it.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -40,6 +40,7 @@ class Alternatives:
     choosing: int  # applicants
     judged: pd.DataFrame | None  # the baseline and the one chosen, with its `changes_from` that
     verdict: Verdict
+    has_own_rows: bool = False  # whether those that judge are not the ones that other pages use
 
 
 def search_alternatives(analysis: Analysis) -> Alternatives | None:
@@ -52,7 +53,8 @@ def search_alternatives(analysis: Analysis) -> Alternatives | None:
     study.dataset.require_rows()
     study.dataset.require_both_outcomes()
     merit = goal_merit(study, scenario.target)
-    return _search(study, analysis.baseline.option, merit, accepted, scenario.payoffs)
+    found = _search(study, analysis.baseline.option, merit, accepted, scenario.payoffs)
+    return replace(found, has_own_rows=study is not analysis.study)
 
 
 @cached(size=4)
@@ -85,9 +87,7 @@ def _search(
     with as_one_step("Judging the best candidate", 0.95):
         judged = summary_against_first(baseline, judge_all(study, options), payoffs)
     evaluations = [Evaluation(study, one) for one in options]
-    judged = judged.join(
-        changes_from(baseline, (Evaluation(study, one) for one in options), payoffs)
-    ).assign(
+    judged = judged.join(changes_from(baseline, evaluations, payoffs)).assign(
         option=pd.Series(options, dtype=object),
         auc=[one.counts().overall_auc() for one in evaluations],
         group_auc=list(map(GroupInference(baseline).auc, evaluations)),

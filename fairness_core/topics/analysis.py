@@ -1,8 +1,8 @@
 """A scenario applied to a table: where the pages, the lessons and the library start from."""
 
-from collections.abc import Sequence
-
+import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from fairness_core.evaluation.evaluation import Evaluation
 from fairness_core.evaluation.study import Study
@@ -14,7 +14,20 @@ from fairness_core.topics.cutoff import require_cutoff
 
 
 class Analysis:
-    """Cheap to make: whatever is slow is kept with the table, and shared between scenarios."""
+    """A scenario applied to a table. It is cheap to make, since fits are kept with the table.
+
+    Parameters
+    ----------
+    table : Table
+    scenario : Scenario
+
+    Examples
+    --------
+    >>> from fairness_core import open_builtin
+    >>> analysis = Analysis(open_builtin(Scenario().source), Scenario())
+    >>> analysis.but(penalty=1).group_table()["group"].tolist()
+    ['A', 'B']
+    """
 
     def __init__(self, table: Table, scenario: Scenario) -> None:
         self.table, self.scenario = table, scenario
@@ -41,12 +54,31 @@ class Analysis:
         result = self.current.result()
         return group_table(result, cohort.groups, cohort.reference, study.compared, study.screening)
 
-    def penalty_frontier(self, penalties: Sequence[float] | None = None) -> pd.DataFrame:
+    def penalty_frontier(self, penalties: ArrayLike | None = None) -> pd.DataFrame:
         """Each lambda's model under the cutoff rule. The objective is on the training rows."""
-        return frontier.penalty_table(self.current, self.scenario.payoffs, penalties)
+        return frontier.penalty_table(self.current, self.scenario.payoffs, _listed(penalties))
 
     def threshold_frontier(
-        self, max_gaps: Sequence[float] | None = None, for_profit: bool = False
+        self, max_gaps: ArrayLike | None = None, for_profit: bool = False
     ) -> pd.DataFrame:
         """The best thresholds by group on the unpenalized scores, for each gap in training."""
-        return frontier.thresholds_table(self.current, self.scenario.payoffs, max_gaps, for_profit)
+        return frontier.thresholds_table(
+            self.current, self.scenario.payoffs, _listed(max_gaps), for_profit
+        )
+
+
+def both_frontiers(
+    analysis: Analysis, penalties: ArrayLike | None, max_gaps: ArrayLike | None
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Either is empty where the data cannot give it. Profit is left out unless it is the aim."""
+    study, for_profit = analysis.study, analysis.scenario.target.for_profit
+    by_penalty, by_group = analysis.penalty_frontier(penalties), pd.DataFrame()
+    if by_penalty.empty or study.dataset.has_both_outcomes or _listed(max_gaps):
+        by_group = analysis.threshold_frontier(max_gaps, for_profit)
+    if not (for_profit or study.cutoff_rule == "most-profitable"):
+        by_penalty["profit"] = by_group["profit"] = np.nan
+    return by_penalty, by_group
+
+
+def _listed(numbers: ArrayLike | None) -> list[float]:
+    return [] if numbers is None else np.ravel(numbers).tolist()

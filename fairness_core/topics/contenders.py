@@ -66,6 +66,18 @@ def compare_contenders(analysis: Analysis, review: Review) -> SwapSet | None:
     return _compared(analysis.study, (champion, challenger), options)
 
 
+def compare_columns(analysis: Analysis) -> SwapSet:
+    """The scenario's challenger against the lender's own score or decisions."""
+    review = Review(scenario=analysis.scenario)
+    if not (analysis.scenario.roles.score or RECORD in contenders(analysis, review)):
+        raise InputError(
+            "A challenger needs a champion. Name the lender's score or its decision.", "score"
+        )
+    if (found := compare_contenders(analysis, review)) is None:
+        raise InputError("Name the column with the challenger's scores.", "challenger")
+    return found
+
+
 def without_a_feature(analysis: Analysis, drivers: Drivers) -> SwapSet | None:
     """A model trained here is refitted. The lender's score loses what the stand-in credits it."""
     before, name = drivers.evaluation, analysis.scenario.models.without

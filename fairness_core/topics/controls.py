@@ -42,7 +42,7 @@ def after_controls(analysis: Analysis, audit: Audit) -> Controlled | None:
 
 @cached()
 def _controlled(audit: Audit, study: Study, names: tuple[str, ...]) -> Controlled:
-    features = load_features(study.table, study.roles, audit.cohort, list(names))
+    features = load_features(study.table, study.roles.outcome, audit.cohort, list(names))
     return Controlled(audit, list(names), odds_ratios(audit, features))
 
 

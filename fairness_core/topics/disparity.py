@@ -8,7 +8,6 @@ import pandas as pd
 
 from fairness_core.base.arrays import Bools, Floats
 from fairness_core.base.caching import cached
-from fairness_core.base.errors import InputError
 from fairness_core.data.cohort import Cohort
 from fairness_core.data.groups import refuse_identifiers
 from fairness_core.evaluation.applicants import judged_applicants
@@ -95,27 +94,6 @@ class Audit:
             for group, finding in enumerate(screen_groups(result, other, compared, self.screening))
             if {finding, now[group]} == {FLAGGED, NOT_FLAGGED}
         ]
-
-
-def audit(
-    table: Table,
-    roles: Roles,
-    *,
-    threshold: float | None = None,
-    screening: Screening | None = None,
-) -> Audit:
-    """Audit the recorded decisions, or else the score at its cutoff, or else the outcomes.
-
-    It uses every row, and fits nothing. `threshold` is another way to give the score's cutoff.
-    """
-    if threshold is not None:
-        if roles.score is None:
-            raise InputError("A threshold applies only to a score. Name the score column.", "score")
-        roles = roles.with_setting("score.cutoff", threshold)
-    study = study_to_audit(table, roles, screening or Screening())
-    if not roles.decision:
-        require_cutoff(study)
-    return audit_for_findings(study)
 
 
 def study_to_audit(table: Table, roles: Roles, screening: Screening) -> Study:

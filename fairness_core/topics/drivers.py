@@ -21,6 +21,7 @@ from fairness_core.topics.proxies import compared_others, feature_strengths
 LEAST_FIDELITY = 0.5
 COSTLY_SHARE, USELESS_AUC = 0.1, 0.005
 MOST_RANKED = 15
+UNEXPLAINED = "(unexplained)"
 _STEEPEST = 0.25  # of a probability, against its log-odds
 
 
@@ -35,6 +36,21 @@ class Drivers:
     contributions: pd.DataFrame  # by group and feature; none from a stand-in that fits poorly
     group: int  # the one that `ranking` is for
     ranking: pd.DataFrame  # the features that contribute most, with what each is worth
+
+    def table(self) -> pd.DataFrame:
+        """A row for each group and feature; docs/api.md lists the columns."""
+        groups, rows = self.attribution.study.cohort.groups, []
+        for at, gap in self.gaps.iterrows():
+            own = self.contributions.loc[at].sort_values(ascending=gap["gap"] < 0)
+            parts = {
+                "feature": [*own.index, UNEXPLAINED],
+                "contribution": [*own, gap["unexplained"]],
+            }
+            rows.append(pd.DataFrame({"group": groups[at], **parts, "gap": gap["gap"]}))
+        ranked = self.ranking.drop(columns="contribution").assign(group=groups[self.group])
+        return pd.concat(rows).merge(
+            ranked.astype({"feature": "str"}), "left", ["group", "feature"]
+        )
 
 
 def subjects(analysis: Analysis) -> list[Subject]:

@@ -95,7 +95,7 @@ def neighborhood(audit: Audit, study: Study, names: tuple[str, ...]) -> Neighbor
     progress("Finding each applicant's neighbors", 0.4)
     rows = _sample_applicants(audit.cohort)
     cohort = audit.cohort.subset(rows, None)
-    features = load_features(study.table, study.roles, cohort, list(names))
+    features = load_features(study.table, study.roles.outcome, cohort, list(names))
     points = np.column_stack([_coordinates(feature) for feature in features])
     distances, neighbors = _search(points, min(NEIGHBORS, len(rows) - 1)).kneighbors()
     return Neighborhood(

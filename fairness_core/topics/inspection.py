@@ -58,6 +58,7 @@ def inspect_table(
         protected=proposal.protected.attribute.columns if proposal.protected else (),
         outcome=target.outcome if target else None,
         decisions=results(table, beside)[cohort.rows] if beside else None,
+        has_score=proposal.score is not None,
     )
     usable = [check.column for check in checks if check.usable]
     chosen = usable if features is None else list(map(table.resolve, features))

@@ -98,7 +98,7 @@ def joint_strengths(study: Study, chosen: tuple[str, ...] | None) -> pd.DataFram
             for sample in study.holding_out().dataset.folds()[0]
         )
         area = by_chance = np.nan
-        if len(np.unique(cohort.group[test])) == 2:
+        if all(len(np.unique(cohort.group[side])) == 2 for side in (train, test)):
             log_odds = fitted_log_odds(
                 features, train, cohort.group[train] == group, train_weight, test
             )

@@ -10,7 +10,6 @@ import numpy as np
 import pandas as pd
 
 from fairness_core.base.arrays import Floats, quotient
-from fairness_core.base.errors import InputError
 from fairness_core.evaluation.attribution import Attribution, attribute
 from fairness_core.evaluation.evaluation import Evaluation
 from fairness_core.files.values import Value
@@ -97,10 +96,8 @@ def _effects(evaluation: Evaluation, contributions: Floats) -> Floats:
     attribution, direction = attribute(evaluation), evaluation.study.cohort.direction
     few, weight = attribution.few
     weight, scores = weight * _approved(evaluation)[few], direction * attribution.scores[few]
-    if not weight.any():
-        raise InputError(
-            "Nobody is approved, so there is no one to compare with. Lower the cutoff."
-        )
+    if not weight.any():  # the best of the denied are then the nearest to the cutoff
+        weight = attribution.few[1] * (scores == scores.max())
     highest = np.quantile(scores, JUST_APPROVED, method="inverted_cdf", weights=weight)
     usual = np.average(attribution.of_the_few, axis=0, weights=weight * (scores <= highest))
     return direction * (contributions - usual)

@@ -42,10 +42,14 @@ class SwapSet:
     study: Study
     champion: Side
     challenger: Side
-    groups: pd.DataFrame  # docs/api.md lists the columns
+    groups: pd.DataFrame  # each one's `SETS`, approval rates and DI
     bad_rates: pd.DataFrame  # by group and then for everyone; no rows without such outcomes
     aucs: tuple[float, float]
     auc_change: Change
+
+    def table(self) -> pd.DataFrame:
+        """docs/api.md lists the columns."""
+        return self.groups.join(self.bad_rates)
 
 
 def swap_set(study: Study, champion: Side, challenger: Side) -> SwapSet:

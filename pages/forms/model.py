@@ -6,10 +6,12 @@ from typing import Any
 import streamlit as st
 
 from fairness_core.files.values import Numbers
+from fairness_core.present.fixes import lever_in_words
 from fairness_core.present.formula import formula_file, present_formula
 from fairness_core.scenario import Option
 from fairness_core.topics.analysis import Analysis
 from fairness_core.topics.formula import write_out
+from fairness_core.topics.levers import main_lever
 from pages.common import state
 from pages.common.layout import place
 
@@ -34,7 +36,7 @@ def written_out(analysis: Analysis) -> None:
     directions(analysis, analysis.current.option, state.option_setting)
     formula = write_out(analysis.current)
     words, note, *table = present_formula(formula)
-    place([words, note])
+    place([lever_in_words(main_lever(analysis.baseline, analysis.current)), words, note])
     if table:
         with st.container(width=720):
             place(table)

@@ -15,6 +15,7 @@ VIEWS = {  # (page, tab): a table that shows it worked
     ("audit", "Overview"): "Overview",
     ("audit", "Intersections"): "Intersections",
     ("audit", "Proxies"): "Proxies",
+    ("models", "What drives the gap?"): "Drivers for every group",
     ("compare", "All methods"): "Fixes at the target gap",
     ("compare", "Does reweighing survive training?"): "Reweighing by stage",
     ("stakeholders", None): "Choices",
@@ -44,12 +45,15 @@ KINDS = {  # columns, roles, and the reason given in place of each table that ca
         "repaid",
         OUTCOME,
         dict.fromkeys([*NEED_OUTCOMES, "Proxies", "Options"], "No column is left")
-        | {"Consistency": "No column is left"},
+        | dict.fromkeys(["Consistency", "Drivers for every group"], "No column is left"),
     ),
     "one large group": (
         "repaid x1",
         f"{OUTCOME} --min-group-size 300",
-        {"Choices": "one other group", "Proxies": "No group has enough rows"},
+        {
+            "Choices": "one other group",
+        }
+        | dict.fromkeys(["Proxies", "Drivers for every group"], "No group has enough rows"),
     ),
 }
 

@@ -125,7 +125,7 @@ def swaps_figure(groups: pd.DataFrame, titles: Sequence[str]) -> go.Figure:
         for title, one in zip(titles, net, strict=True)
     ]
     reach = 1.25 * (shares.max(axis=None) or 0.01)
-    x = theme.axis("Share of the group's applicants", range=[-reach, reach], tickformat="+.1~%")
+    x = theme.axis("Share of the group's applicants", range=[-reach, reach], tickformat=".1~%")
     return theme.figure(
         traces,
         x=_zero_line(x),

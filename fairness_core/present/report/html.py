@@ -33,7 +33,7 @@ def render_html(document: Document) -> bytes:
                 (
                     section.title,
                     [
-                        _piece(piece, f"chart-{number}-{at}")
+                        piece_html(piece, f"chart-{number}-{at}")
                         for at, piece in enumerate(in_one_column(section.parts))
                     ],
                 )
@@ -48,7 +48,7 @@ def render_html(document: Document) -> bytes:
     return page.encode()
 
 
-def _piece(piece: Piece, name: str) -> Markup:
+def piece_html(piece: Piece, name: str) -> Markup:
     if isinstance(piece, str):
         return Markup("<p>{}</p>").format(piece)
     if isinstance(piece, Text):

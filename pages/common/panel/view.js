@@ -88,7 +88,7 @@ class View {
     this.rocCurves.forEach((draw, group) => draw(rocPoints(this.curves, stop, group)));
     // With many groups the table above is the legend.
     const entries = groups.map((group, at) => legendEntry(group, `${group.title}: AUC ${ratio(stop.auc[at] ?? NaN)}`));
-    this.roc.legend.replaceChildren(...(sum(entries.map((entry) => entry.title.length + 4)) < 90 ? entries : []));
+    this.roc.legend.replaceChildren(...(sum(entries.map((entry) => entry.title.length + 4)) < innerWidth / 19 ? entries : []));
   }
 
   showResult(result, rules, stop, isBaseline) {

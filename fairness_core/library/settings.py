@@ -1,20 +1,17 @@
-"""From command-line options to a table and a scenario."""
+"""From options, named as on the command line, to roles and a scenario."""
 
 from collections.abc import Mapping
 from typing import Any
 
 from fairness_core.base.errors import InputError, listed, quoted
-from fairness_core.cli.conditions import parse_filters, parse_number
-from fairness_core.cli.options import refuse_ignored
 from fairness_core.data.first_look import first_values, layout_attributes, layout_outcomes
 from fairness_core.data.groups import attribute_with, cuts_by_column
 from fairness_core.data.outcome_proposal import outcome_kind
-from fairness_core.files import counted
-from fairness_core.files.reading import open_table
-from fairness_core.files.spark import open_on_spark
 from fairness_core.files.table import Table
+from fairness_core.library.conditions import parse_filters, parse_number
 from fairness_core.scenario import (
     Attribute,
+    Contender,
     Cut,
     Decision,
     File,
@@ -36,12 +33,13 @@ from fairness_core.topics.cutoff import require_cutoff
 Options = Mapping[str, Any]
 
 _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "blanks": " "}
-_OF_A_MODEL = {"lambda", "ridge", "model", "more_is_better", "less_is_better"}
 _NEEDS = {
     "approved": "decision",
     "denied": "decision",
     "lower_is_better": "score",
     "score_decimals": "score",
+    "challenger_threshold": "challenger",
+    "challenger_lower_is_better": "challenger",
     "gain": "loss",
     "loss": "gain",
 }
@@ -55,24 +53,16 @@ def reading_from(options: Options) -> Reading:
 
 def require_companions(options: Options) -> None:
     for given, needed in _NEEDS.items():
-        if _given(options.get(given)) and not _given(options.get(needed)):
-            typed = "higher_is_better" if options[given] is False else given
+        if is_given(options.get(given)) and not is_given(options.get(needed)):
+            typed = given.replace("lower", "higher") if options[given] is False else given
             raise InputError(f"--{typed.replace('_', '-')} needs --{needed} as well.")
 
 
-def open_scenario(options: Options) -> tuple[Table, Scenario]:
-    require_companions(options)
-    typed = {name.replace("penalty", "lambda") for name, value in options.items() if _given(value)}
-    if options["score"] and "features" not in typed:
-        refuse_ignored(typed, _OF_A_MODEL, "without --features, a score gets no correction")
-    reading = reading_from(options)
-    source, table = open_source(options, reading)
-    roles = _roles(table, options)
-    table = counted_if_asked(source, table, roles, options)
+def scenario_from(table: Table, roles: Roles, reading: Reading, options: Options) -> Scenario:
     band = dict(zip(("low", "high"), options["band"] or (), strict=False))
-    stakes = {name: options[name] for name in ("gain", "loss") if name in typed}
+    stakes = {name: options[name] for name in ("gain", "loss") if is_given(options.get(name))}
     threshold = None if roles.score else options["threshold"]
-    scenario = Scenario(
+    return Scenario(
         source=File(name=table.origin.name, digest="", reading=reading),
         roles=roles,
         split=Split(test_size=options["test_size"], seed=options["seed"]),
@@ -83,21 +73,32 @@ def open_scenario(options: Options) -> tuple[Table, Scenario]:
         payoffs=Payoffs.usual(bool(roles.amount)).but(**stakes),
         cutoff_rule=options.get("cutoff") or ("most-profitable" if stakes else "same-approvals"),
         target=Target(for_profit=bool(stakes), accepted_loss=options.get("accept_loss")),
+        models={"challenger": _challenger(table, options)},
     )
-    return table, scenario
+
+
+def _challenger(table: Table, options: Options) -> Contender | None:
+    if options.get("challenger") is None:
+        return None
+    score = Score(
+        column=table.resolve(options["challenger"]),
+        lower_is_better=options["challenger_lower_is_better"],
+        cutoff=options["challenger_threshold"],
+    )
+    return Contender(kind="score", score=score)
 
 
 def require_fix_options(analysis: Analysis, options: Options) -> None:
     """Refuse those that this data cannot honor, where a page would just not offer them."""
     study, model = analysis.study, analysis.scenario.model
-    if _given(options["gain"]) or options["cutoff"] == "most-profitable":
+    if is_given(options["gain"]) or options["cutoff"] == "most-profitable":
         study.dataset.require_repayment()
     if options["cutoff"] == "half" and study.roles.score:
         raise InputError("A score has a cutoff of its own, so leave out --cutoff half.")
     if (
         options["cutoff"] == "same-approvals"
         or options["features"]
-        or _given(options["accept_loss"])
+        or is_given(options["accept_loss"])
     ):
         require_cutoff(study)
     if analysis.scenario.cutoff_rule != study.cutoff_rule:
@@ -113,42 +114,21 @@ def require_fix_options(analysis: Analysis, options: Options) -> None:
 
 def _model(table: Table, options: Options) -> Model:
     fields = {"kind": "model", "ridge": "ridge", "criterion": "criterion"}
-    if options.get("model") == "boosted" and _given(options["ridge"]):
+    if options.get("model") == "boosted" and is_given(options["ridge"]):
         raise InputError("Leave out --ridge: boosted trees have none.")
     return Model(
         rising=[table.resolve(name) for name in options.get("more_is_better", ())],
         falling=[table.resolve(name) for name in options.get("less_is_better", ())],
-        **{field: options[name] for field, name in fields.items() if _given(options.get(name))},
+        **{field: options[name] for field, name in fields.items() if is_given(options.get(name))},
     )
 
 
-def open_source(options: Options, reading: Reading) -> tuple[Any, Table]:
-    """The rows, and a table that has at least their column names."""
-    if not options["spark"]:
-        table = open_table(options["file"], reading)
-        return table, table
-    rows = open_on_spark(options["spark"], options["file"], reading)
-    return rows, rows.headings
-
-
-def counted_if_asked(source: Any, table: Table, roles: Roles, options: Options) -> Table:
-    decimals = options["score_decimals"]
-    if not options["spark"] and decimals is None:
-        return table
-    threshold = roles.score.cutoff if roles.score else None
-    return counted.count_table(
-        source, roles, decimals=decimals, exact_at=threshold, name=table.origin.name
-    )
-
-
-def _given(value: object) -> bool:
+def is_given(value: object) -> bool:
     return value is not None and value != ()
 
 
-def _roles(table: Table, options: Options) -> Roles:
-    features = None
-    if options["features"] is not None:
-        features = [table.resolve(name.strip()) for name in options["features"].split(",")]
+def roles_from(table: Table, options: Options) -> Roles:
+    features = options["features"] and [table.resolve(name) for name in options["features"]]
     score = options["score"] and Score(
         column=table.resolve(options["score"]),
         lower_is_better=options["lower_is_better"],
@@ -198,7 +178,7 @@ def outcome_from(table: Table, options: Options) -> Outcome | None:
         "at_most": options["favorable_at_most"],
         "at_least": options["favorable_at_least"],
     }
-    has_rule, unfavorable = any(map(_given, rule.values())), options["unfavorable"]
+    has_rule, unfavorable = any(map(is_given, rule.values())), options["unfavorable"]
     if options["outcome"] is not None:
         column = table.resolve(options["outcome"])
     elif not (has_rule or unfavorable or options["outcome_kind"]) and (

@@ -1,0 +1,70 @@
+"""A frame, or columns as Python holds them, as a Polars frame."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import polars as pl
+
+from fairness_core.base.errors import InputError, quoted
+
+
+def as_polars(data: Any) -> pl.LazyFrame:
+    if isinstance(data, pl.DataFrame | pl.LazyFrame):
+        return data.lazy()
+    columns = [_series(str(name), values) for name, values in _aligned(columns_of(data)).items()]
+    for one in columns:
+        if len(one) != len(columns[0]):
+            raise InputError(
+                f"{quoted(one.name)} has {len(one):,} values and {quoted(columns[0].name)} has "
+                f"{len(columns[0]):,}. Each needs one for every row."
+            )
+    return pl.DataFrame(columns).lazy()
+
+
+def columns_of(data: Any) -> dict[Any, Any]:
+    """By name, from a frame of either kind or from a dict."""
+    if isinstance(data, pd.DataFrame) and data.columns.has_duplicates:
+        name = quoted(str(data.columns[data.columns.duplicated()][0]))
+        raise InputError(f"Two columns are called {name}. Rename one.")
+    if isinstance(data, pl.DataFrame | pl.LazyFrame):
+        return data.lazy().collect().to_dict()
+    if not isinstance(data, pd.DataFrame | Mapping):
+        raise InputError(
+            "The data must be a pandas or Polars frame or a dict of columns, and it is "
+            f"{type(data).__name__}."
+        )
+    return dict(data.items())
+
+
+def _aligned(columns: Mapping[Any, Any]) -> dict[Any, Any]:
+    """A pandas Series goes by its index, as it does in pandas, and anything else by position."""
+    indexed = {name: one for name, one in columns.items() if isinstance(one, pd.Series)}
+    aligned, first = dict(columns), next(iter(indexed), None)
+    for name, series in indexed.items():
+        if series.index.equals(index := indexed[first].index):
+            continue
+        is_reordered = (
+            index.is_unique and len(series) == len(index) and index.isin(series.index).all()
+        )
+        if not is_reordered:
+            raise InputError(
+                f"{quoted(str(name))} and {quoted(str(first))} have different indexes, so their "
+                "rows cannot be matched. Give them the same one, or pass arrays."
+            )
+        aligned[name] = series.reindex(index)
+    return aligned
+
+
+def _series(name: str, values: Any) -> pl.Series:
+    if isinstance(values, pl.Series):
+        return values.alias(name)
+    if not isinstance(values, list | pd.Series) and np.ndim(values) != 1:
+        raise InputError(
+            f"{quoted(name)} must have one value for each row, and its shape is {np.shape(values)}."
+        )
+    series = pd.Series(values, copy=False)
+    # Objects may be of any mix of types, so they are read as a file's cells are.
+    is_text = series.dtype.kind not in "biufM"
+    return pl.Series(name, series.astype("str") if is_text else series)

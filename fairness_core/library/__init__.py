@@ -1,0 +1,1 @@
+"""What a program calls. The command line reads its options through the same `settings`."""
