@@ -9,7 +9,7 @@ __all__ = [
     "Analysis", "Attribute", "Decision", "FairClassifier", "InputError", "Outcome", "Reading",
     "Result", "Review", "Roles", "Scenario", "Score", "Screening", "Table", "audit", "compare",
     "count_table", "dashboard", "drivers", "fairness_scorer", "frontier", "guess_roles",
-    "open_builtin", "open_table", "repair", "simulate",
+    "open_builtin", "open_table", "pairs", "repair", "simulate",
 ]  # fmt: skip
 
 # Names are imported on first use, so that `fairlend --help` does not wait for NumPy and SciPy.
@@ -25,7 +25,15 @@ if TYPE_CHECKING:
     from fairness_core.files.counted import count_table
     from fairness_core.files.reading import open_table
     from fairness_core.files.table import Table
-    from fairness_core.library.calls import audit, compare, drivers, frontier, repair, simulate
+    from fairness_core.library.calls import (
+        audit,
+        compare,
+        drivers,
+        frontier,
+        pairs,
+        repair,
+        simulate,
+    )
     from fairness_core.library.dashboard import dashboard
     from fairness_core.library.estimator import FairClassifier, fairness_scorer
     from fairness_core.library.results import Result

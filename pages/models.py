@@ -1,9 +1,10 @@
-"""Models: what drives the gap, the reasons for denial, and champion against challenger."""
+"""Models: what drives the gap, proxies, reasons for denial, and champion against challenger."""
 
 from typing import Any
 
 import streamlit as st
 
+from fairness_core.present.audit import PROXIES
 from fairness_core.present.composition import rows_in_brief
 from fairness_core.present.drivers import present_drivers
 from fairness_core.present.reasons import present_reasons
@@ -58,6 +59,11 @@ def what_drives_the_gap(analysis: Analysis) -> None:
 def reasons(analysis: Analysis) -> None:
     whose_scores(analysis)
     place(present_reasons(common_reasons(analysis)))
+
+
+def proxies(analysis: Analysis) -> None:
+    st.toggle("Also try all the features together", **state.setting("audit.joint_proxies"))
+    place(PROXIES.parts(analysis))
 
 
 def choose(analysis: Analysis, role: str, chosen: Contender | None) -> None:
@@ -116,6 +122,7 @@ in_force = state.analysis()
 widgets.tabs(
     {
         "What drives the gap?": lambda: what_drives_the_gap(in_force),
+        "Proxies": lambda: proxies(in_force),
         "Reasons for denial": lambda: reasons(in_force),
         "Champion and challenger": lambda: champion_and_challenger(in_force),
     }

@@ -6,37 +6,26 @@ import io
 import numpy as np
 import pandas as pd
 import pytest
-import statsmodels.formula.api as smf
 from pytest import approx
 from sklearn.metrics import roc_auc_score
 
-from fairness_core import Analysis, Attribute, InputError, Scenario, guess_roles, open_table
-from fairness_core.data.feature_choice import load_features
+from fairness_core import Attribute, InputError
 from fairness_core.data.groups import segments
 from fairness_core.present.disparity import groups_display
 from fairness_core.present.fields import matrix_display
 from fairness_core.present.findings import audit_findings, reference_findings
 from fairness_core.present.proxies import present_proxies
-from fairness_core.scenario import Example, File, Model, Policy, Screening
+from fairness_core.scenario import Example, Model, Policy, Screening
 from fairness_core.topics.audit_choices import audit_of
-from fairness_core.topics.controls import odds_ratios
 from fairness_core.topics.disparity import audit_for_findings, audit_of_outcomes
 from fairness_core.topics.missing import missing_outcomes
 from fairness_core.topics.overview import overview
-from fairness_core.topics.prices import mean_differences
 from fairness_core.topics.proxies import feature_strengths, find_proxies, joint_strengths
+from fairness_core.topics.scores import mean_differences
 from fairness_core.topics.segments import mantel_haenszel, segment_table
 from fairness_core.topics.stakeholders import bargain
 from tests.helpers import analyze, random_loans
 from tests.test_published import BLACK, FANNIE_MAE, builtin
-
-
-def odds(analysis, *controls):
-    audit = audit_of_outcomes(analysis.study)
-    features = load_features(
-        analysis.table, analysis.scenario.roles.outcome, audit.cohort, list(controls)
-    )
-    return odds_ratios(audit, features)
 
 
 @pytest.mark.parametrize(("attribute", "reference", "outcome", "group", "di", "spd"), FANNIE_MAE)
@@ -59,31 +48,6 @@ def test_the_page_is_told_when_the_reference_changes_a_flag():
     assert f"With White as the reference, {BLACK} is not flagged (0.820)." in reference_findings(
         audit
     )
-
-
-def test_bostons_adjusted_odds_ratio(shared):
-    table = open_table(shared / "data/classics/boston_1990.csv")
-    analysis = Analysis(table, Scenario(source=File(name="", digest=""), roles=guess_roles(table)))
-    row = odds(analysis, "pirat").iloc[0]
-    assert (row["after"], row["after_low"], row["after_high"]) == approx(
-        (0.280, 0.210, 0.373), abs=5e-4
-    )
-
-
-def test_odds_ratios_agree_with_statsmodels_for_any_reference():
-    loans = pd.DataFrame(random_loans(3, rows=1500)).assign(kind=list("abc") * 500)
-    roles = {"protected": Attribute(columns=["g"], reference="2")}
-    ours = odds(analyze(loans, roles=roles), "x0", "kind")
-    for name, controls in ("before", ""), ("after", "+ x0 + kind"):
-        peer = smf.logit(f"y ~ C(g, Treatment(2)) {controls}", loans).fit(disp=False)
-        expected = np.exp(np.column_stack([peer.params, peer.conf_int()])[1:3])
-        assert ours[[name, f"{name}_low", f"{name}_high"]].to_numpy() == approx(expected, rel=1e-4)
-
-
-def test_a_control_that_gives_the_group_away_leaves_the_ratio_undefined():
-    loans = random_loans(3, groups=2)
-    row = odds(analyze(loans | {"twin": loans["g"] * 2.5 + 1}), "twin").iloc[0]
-    assert np.isfinite(row["before"]) and np.isnan(row["after"])
 
 
 def test_pooling_misleads():

@@ -47,7 +47,7 @@ def by_hand(table, loans):
             return rows[f"code {value:g}"]
         for name, adds in rows.items():
             low, high = re.fullmatch(
-                r"(?:(\S+) (?:to |and over))?(?:under (\S+))?|.*", name
+                r"(?:(\S+) (?:to |and over))?(?:under (\S+))?|.*", name.removeprefix("from ")
             ).groups()
             if (low or high) and float(low or "-inf") <= value < float(high or "inf"):
                 return adds

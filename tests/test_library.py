@@ -203,7 +203,9 @@ def test_with_no_penalty_it_is_scikit_learns_logistic_regression():
 @pytest.mark.parametrize("model", ["logistic", "scorecard", "boosted"])
 def test_the_classifier_is_the_dashboards_model(model):
     features = ["credit_score", "income", "purpose"]
-    fitted = FairClassifier(model, 0.3, "equal-opportunity").fit(LOANS[features], Y, GROUPS)
+    fitted = FairClassifier(model, 0.3, "equal-opportunity").fit(
+        LOANS[features], Y == "yes", GROUPS
+    )
     settings = {"kind": model, "criterion": "equal-opportunity"}
     scenario = Scenario(split={"test_size": 0}, cutoff_rule="half", model=settings)
     scorer = Analysis(
@@ -221,7 +223,7 @@ def test_the_classifier_is_the_dashboards_model(model):
 
 
 def test_a_search_routes_the_groups_to_the_model_and_the_scorers():
-    pipeline = make_pipeline(StandardScaler(), FairClassifier())
+    pipeline = make_pipeline(StandardScaler(), FairClassifier(favorable="yes"))
     scoring = {"di": fairness_scorer(), "gap": fairness_scorer("demographic-parity")}
     search = GridSearchCV(
         pipeline,
@@ -278,3 +280,31 @@ def test_each_public_name_has_its_parameters_and_an_example(name):
     doc = inspect.getdoc(getattr(fairness_core, name))
     assert ">>>" in doc
     assert "Parameters" in doc or name == "Result"
+
+
+def test_a_scorer_never_guesses_which_label_is_an_approval():
+    own = fairness_scorer()(FairClassifier().fit(X, Y == "yes"), X, Y == "yes", GROUPS)
+    assert (
+        fairness_scorer()(FairClassifier(favorable=0).fit(X, Y == "no"), X, Y == "no", GROUPS)
+        == own
+    )
+    with pytest.raises(InputError, match="with favorable="):
+        fairness_scorer()(FairClassifier().fit(X, Y), X, Y, GROUPS)
+
+
+def test_a_categorical_of_numbers_stays_one():
+    codes = np.arange(600) % 6
+    frame = pd.DataFrame({"kind": pd.Categorical(codes), "flag": pd.arrays.SparseArray(codes > 9)})
+    assert FairClassifier().fit(frame, codes % 2).score(frame, codes % 2) == 1
+
+
+def test_what_follows_a_score_neither_explains_nor_corrects_it():
+    book = lenders_book().assign(
+        area_index=np.arange(3000) % 97 / 7, new_score=lambda own: own["credit_score"] + 1
+    )
+    fixed = repair(book, protected="race", score="credit_score", threshold=660, penalty=1)
+    assert len(fixed.scores(book[["credit_score", "income", "area_index"]])) == len(book)
+    assert "area_index" in repr(fixed)
+    assert '"decision", "repaid", "new_score"' in repr(
+        drivers(book, protected="race", score="credit_score")
+    )

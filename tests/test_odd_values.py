@@ -4,12 +4,10 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from fairness_core import open_table
+from fairness_core import audit, open_table
 from fairness_core.data.odd_values import odd_values, suspected_codes
 from fairness_core.files.values import Numbers
-from fairness_core.topics.controls import odds_ratios
-from fairness_core.topics.disparity import audit_of_outcomes
-from tests.helpers import analyze, random_loans
+from tests.helpers import GROUP_AND_Y, analyze, random_loans
 
 ORDINARY = {
     "normal": lambda rng, n: rng.normal(size=n),
@@ -118,10 +116,11 @@ def test_each_code_has_its_own_indicator():
 
 def test_a_control_is_unmoved_by_a_stray_cell():
     loans = lending(5_000)
-    found = audit_of_outcomes(analyze(loans).study)
     stray = np.where(np.arange(5_000) == 7, 999_999_999, loans["income"])
     before, after = (
-        odds_ratios(found, [Numbers("income", values)]).iloc[0][["after", "after_low"]].tolist()
+        audit(loans | {"income": values}, GROUP_AND_Y, control="income")
+        .tables["adjusted"][["odds_ratio", "odds_low"]]
+        .to_numpy()
         for values in (loans["income"], stray)
     )
     assert after == approx(before, rel=0.01)

@@ -1,5 +1,7 @@
 """Champion and challenger, against direct counts."""
 
+import io
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -9,9 +11,10 @@ from pytest import approx
 from sklearn.metrics import roc_auc_score
 
 from fairness_core import Review, Score, compare
+from fairness_core.present.report.exports import decisions_csv
 from fairness_core.scenario import Contender, Pin
 from fairness_core.topics.contenders import compare_contenders
-from fairness_core.topics.options import compare_options, option_to_export
+from fairness_core.topics.options import compare_options
 from fairness_core.topics.swaps import SETS
 from tests.helpers import analyze
 
@@ -150,7 +153,8 @@ def test_pins_on_different_scores_stand_side_by_side(test_size):
     options, both = compare_options(analysis, review), loans.dropna()
     assert options.table["name"].tolist() == ["Baseline", "New", "Repaired"]
     assert options.lacking_a_score == loans["s"].count() - len(both)
-    assert option_to_export(analysis, review)[1].study.roles.score.column == "new"
+    exported = pd.read_csv(io.BytesIO(decisions_csv(analysis, review)))
+    assert exported["score"].tolist() == loans["new"][exported["row"] - 1].tolist()
     if test_size != 0.3:
         rates = [(both["s"] >= 0.5).mean(), (both["new"] >= 590).mean()]
         assert options.table["approval_rate"][:2].tolist() == approx(rates)
@@ -159,3 +163,13 @@ def test_pins_on_different_scores_stand_side_by_side(test_size):
     )
     groups = compare_contenders(analysis.but(models=chosen.models), review).groups
     assert (groups["swapped_in"] - groups["swapped_out"])[2] == options.table["change 2"][2]
+
+
+def test_a_group_that_loses_or_is_left_out_is_named():
+    loans = two_scores(blanks=0)
+    lowered = (loans["s"] - 2 * (loans["g"] == 1) + (loans["g"] == 2)).mask(
+        (loans["g"] == 2) & (loans.index < 500)
+    )
+    words = repr(compare(loans, **ROLES, challenger=lowered.to_numpy()))
+    assert "fewer approvals for g = 1" in words
+    assert f"{lowered.isna().sum()} applicants are left out" in words

@@ -7,7 +7,7 @@ Setting = Literal[
     "sheet", "encoding", "separator", "decimal", "layout", "score_decimals",
     "cuts", "outcome", "outcome_kind", "score", "cutoff", "features", "test_size", "min_group_size",
     "protected", "favorable", "decision", "approved", "lower_is_better",
-    "challenger", "challenger_lower_is_better",
+    "challenger", "more_is_better", "against_rest", "period", "challenger_lower_is_better",
     "header_row", "first_row", "footer_rows",
 ]  # fmt: skip
 

@@ -17,6 +17,7 @@ from fairness_core.cli.options import (
     challenger_options,
     data_options,
     fix_options,
+    follow_up_options,
     refuse_ignored,
     role_options,
     typed_options,
@@ -81,6 +82,13 @@ def serve(context: click.Context, /, **options: Any) -> None:
 @click.argument("file")
 @data_options
 @role_options
+@follow_up_options
+@click.option("--fail-below", type=Finite(0, 100), metavar="X", help="Exit 1 if any DI is under X.")
+@click.option(
+    "--fail-on",
+    type=click.Choice(["estimate", "interval"]),
+    help="With interval, only if a whole 95% interval is under X. [default: estimate]",
+)
 @click.option("--drivers", is_flag=True, help="Divide each gap in mean score among the features.")
 @click.option("--json", "as_json", is_flag=True, help="Print only JSON, unrounded.")
 @click.pass_context
@@ -92,7 +100,34 @@ def audit(context: click.Context, /, as_json: bool, **options: Any) -> None:
     refuse_ignored(typed, {"amount"}, "an audit has no profit")
     if not options["drivers"]:
         refuse_ignored(typed, _OF_A_FIT, "without --drivers, an audit fits no model")
-    click.echo(run_audit(options, as_json))
+    output, passes = run_audit(options, as_json)
+    click.echo(output)
+    context.exit(0 if passes else 1)
+
+
+@fairlend.command()
+@click.argument("file")
+@data_options
+@role_options
+@click.option("--same", multiple=True, metavar="COL", help="Both files must have the same value.")
+@click.option("--more-is-better", multiple=True, metavar="COL", help="A factor to rank them on.")
+@click.option("--less-is-better", multiple=True, metavar="COL", help="The same, the other way.")
+@click.option("--id", metavar="COL", help="[default: a column named like a loan's ID, or the row]")
+@click.option(
+    "-o",
+    "--output",
+    required=True,
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="A .csv or .xlsx file. It holds applicants' rows.",
+)
+@click.pass_context
+def pairs(context: click.Context, /, **options: Any) -> None:
+    """List denied applicants beside approved reference applicants who looked no better."""
+    from fairness_core.cli.pairs_command import write_pairs
+
+    unused = {*_OF_A_FIT, "amount", "band", "spark", "score_decimals", "min_group_size"}
+    refuse_ignored(typed_options(context), unused, "pairs come from the recorded decisions alone")
+    click.echo(write_pairs(options))
 
 
 @fairlend.command()
@@ -141,6 +176,7 @@ def compare(context: click.Context, /, as_json: bool, **options: Any) -> None:
     help="A saved review, in place of the roles.",
 )
 @fix_options
+@follow_up_options
 @challenger_options
 @click.option("--lambda", "penalty", type=Finite(0, 1e6), help="A penalty to try, as a what-if.")
 @click.option("--apply-to", metavar="FILE", help="Decide this file's applicants, into a .csv.")
@@ -200,10 +236,9 @@ def main(args: list[str] | None = None) -> int:
         gc.disable()  # in a run this short it frees little, and takes a fifth of the time
         atexit.register(gc.freeze)
     try:
-        fairlend.main(args, prog_name="fairlend", standalone_mode=False)
+        return fairlend.main(args, prog_name="fairlend", standalone_mode=False) or 0
     except (InputError, click.ClickException) as error:
         click.echo(f"Error: {_message(error)}", err=True)
         return 2
     except click.Abort:
         return 130
-    return 0

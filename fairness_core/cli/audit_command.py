@@ -8,9 +8,11 @@ from fairness_core.base.arrays import defined
 from fairness_core.base.errors import InputError
 from fairness_core.cli.opening import open_scenario
 from fairness_core.cli.output import cohort_facts, json_text, preamble, records
+from fairness_core.evaluation.study import Study
+from fairness_core.library.follow_up import follow_up
 from fairness_core.library.settings import Options
 from fairness_core.measure.disparity import FLAGGED, TOO_FEW, UNDEFINED
-from fairness_core.present.audit import OF_THE_SCORES
+from fairness_core.present.audit import DRIVERS, REASONS
 from fairness_core.present.disparity import error_rates_caution, groups_display
 from fairness_core.present.display import printable
 from fairness_core.present.findings import audit_findings, reference_findings, what_is_audited
@@ -24,23 +26,49 @@ from fairness_core.topics.overrides import find_overrides
 from fairness_core.topics.reasons import common_reasons
 
 
-def run_audit(options: Options, as_json: bool) -> str:
+def run_audit(options: Options, as_json: bool) -> tuple[str, bool]:
+    """What to print, and whether any gate passes."""
     table, scenario = open_scenario(options)
-    roles, band = scenario.roles, scenario.screening
-    if options["threshold"] is not None and not roles.score:
+    if options["threshold"] is not None and not scenario.roles.score:
         raise InputError("A threshold applies only to a score. Name the score column.", "score")
-    study = study_to_audit(table, roles, band)
+    study = study_to_audit(table, scenario.roles, scenario.screening)
     require_cutoff(study)
-    audit = audit_for_findings(study)
-    beside, overrides = audit_beside(audit, study), find_overrides(study)
+    audit = audit_for_findings(study) if scenario.roles.has_results else None
+    more = follow_up(table, scenario, options, audit)
+    cohort, passes = audit.cohort if audit else study.cohort, not more.gate or more.gate.passes
     analysis = Analysis(table, scenario) if options["drivers"] else None
     if as_json:
-        facts = _audit_facts(audit) | (_drivers_facts(analysis) if analysis else {})
-        facts |= {"beside": _audit_facts(beside)} if beside else {}
-        facts |= {"overrides": records(overrides.table)} if overrides else {}
-        return json_text(facts)
+        facts = _findings_facts(study, audit) if audit else cohort_facts(cohort) | {"groups": []}
+        facts |= {name: _table_facts(name, frame) for name, frame in more.tables.items()}
+        return json_text(facts | (_drivers_facts(analysis) if analysis else {})), passes
+    behind = [*DRIVERS.parts(analysis), *REASONS.parts(analysis)] if analysis else []
+    sections = [
+        preamble(table, scenario.roles, cohort, cohort.notes),
+        *(_findings_in_words(study, audit) if audit else []),
+        *parts_as_text([*behind, *more.parts()]),
+    ]
+    return "\n\n".join(sections), passes
 
-    sections = [preamble(table, roles, audit.cohort, audit.cohort.notes)]
+
+def _table_facts(name: str, frame: pd.DataFrame) -> object:
+    if name == "by":
+        each = frame.groupby("value", sort=False)
+        return [
+            {"value": value, "groups": _groups_facts(own.drop(columns="value"))}
+            for value, own in each
+        ]
+    return records(frame)[0] if name.endswith("fit") else records(frame)
+
+
+def _findings_facts(study: Study, audit: Audit) -> dict[str, Any]:
+    beside, overrides = audit_beside(audit, study), find_overrides(study)
+    facts = _audit_facts(audit) | ({"beside": _audit_facts(beside)} if beside else {})
+    return facts | ({"overrides": records(overrides.table)} if overrides else {})
+
+
+def _findings_in_words(study: Study, audit: Audit) -> list[str]:
+    beside, overrides, band = audit_beside(audit, study), find_overrides(study), study.screening
+    sections = []
     for one in filter(None, [audit, beside]):
         remarks = [*audit_findings(one), *reference_findings(one), error_rates_caution(one)]
         sections += [
@@ -54,8 +82,7 @@ def run_audit(options: Options, as_json: bool) -> str:
         f"Flagged: DI outside {band.low:g} to {band.high:g}, a screening convention and not a "
         f"verdict. Too few rows: under {band.min_group_size:,}."
     )
-    behind = [part for topic in OF_THE_SCORES for part in topic.parts(analysis)] if analysis else []
-    return "\n\n".join([*sections, legend, *parts_as_text(behind)])
+    return [*sections, legend]
 
 
 def _drivers_facts(analysis: Analysis) -> dict[str, Any]:
@@ -78,9 +105,13 @@ def _by_name(values: pd.Series) -> dict[str, float | None]:
 
 
 def _audit_facts(audit: Audit) -> dict[str, Any]:
-    rows = records(audit.table())
-    for row in rows:
-        unjudged = row["finding"] in (TOO_FEW, UNDEFINED)
-        row["flagged"] = None if unjudged else row["finding"] == FLAGGED
     facts = {"subject": audit.subject, "other_references": reference_findings(audit)}
-    return cohort_facts(audit.cohort) | facts | {"groups": rows}
+    return cohort_facts(audit.cohort) | facts | {"groups": _groups_facts(audit.table())}
+
+
+def _groups_facts(groups: pd.DataFrame) -> list[dict[str, Any]]:
+    return [
+        row
+        | {"flagged": None if row["finding"] in (TOO_FEW, UNDEFINED) else row["finding"] == FLAGGED}
+        for row in records(groups)
+    ]

@@ -25,7 +25,7 @@ def open_scenario(options: Options) -> tuple[Table, Scenario]:
     typed = {
         name.replace("penalty", "lambda") for name, value in options.items() if is_given(value)
     }
-    if options["score"] and "features" not in typed:
+    if options["score"] and "features" not in typed and "same" not in options:
         refuse_ignored(typed, _OF_A_MODEL, "without --features, a score gets no correction")
     reading = reading_from(options)
     source, table = open_source(options, reading)

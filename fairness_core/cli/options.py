@@ -156,6 +156,17 @@ fix_options = _together(
 )
 
 
+follow_up_options = _together(
+    option("--control", multiple=True, metavar="COL", help="Allow for it; --cut COL=X bands it."),
+    option("--usual-controls", is_flag=True, default=None, help="Add those of a known layout."),
+    option("--price", metavar="COL", help="Compare a rate, fee or limit, on loans that were made."),
+    option("--by", metavar="COL", help="Follow the gap over dates or years, or rank lenders."),
+    option("--period", type=click.Choice(["year", "quarter", "month"]), help="For --by a date."),
+    option("--against-rest", metavar="VALUE", help="Set one value of --by against all the others."),
+    option("--market", metavar="COL", help="Count the others only where it lends."),
+    option("--also", multiple=True, metavar="COL", help="Audit another attribute too."),
+)
+
 challenger_options = _together(
     option("--challenger", metavar="COL", help="Another score, to set against the lender's."),
     option("--challenger-threshold", type=Finite(), help="[default: approve the same share]"),

@@ -2,11 +2,13 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from fairness_core.base.arrays import defined
+from fairness_core.base.errors import InputError
 from fairness_core.data.cohort import Cohort
 from fairness_core.files.table import Table
 from fairness_core.present.composition import how_it_was_read, meanings_in_words
@@ -47,3 +49,13 @@ def preamble(table: Table, roles: Roles, cohort: Cohort, notes: Sequence[str]) -
         *(f"Note: {note}" for note in notes),
     ]
     return "\n".join(map(printable, lines))
+
+
+def refuse_to_overwrite(output: Path, *sources: str | None) -> None:
+    for data in map(Path, filter(None, sources)):
+        if (
+            data.exists()
+            and output.exists()
+            and (output.samefile(data) or output.parent.samefile(data))
+        ):
+            raise InputError("The output would overwrite the data. Choose another name (-o).")

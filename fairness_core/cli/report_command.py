@@ -8,9 +8,11 @@ from fairness_core.base import limits
 from fairness_core.base.errors import InputError, listed, quoted
 from fairness_core.cli.opening import counted_if_asked, open_scenario, open_source
 from fairness_core.cli.options import refuse_ignored
+from fairness_core.cli.output import refuse_to_overwrite
 from fairness_core.data.examples import open_builtin
 from fairness_core.files.reading import open_table
 from fairness_core.files.table import Table
+from fairness_core.library.follow_up import require_usable_columns
 from fairness_core.library.settings import Options, reading_from, require_fix_options
 from fairness_core.present.alternatives import search_verdict
 from fairness_core.present.display import printable
@@ -52,8 +54,7 @@ def write_report(options: Options, given: set[str]) -> str:
             "--apply-to writes each applicant's decision, so the output is a .csv file."
         )
     file = options["file"]
-    if any(_is_part_of(output, Path(one)) for one in (file, options["apply_to"]) if one):
-        raise InputError("The output would overwrite the data. Choose another name (-o).")
+    refuse_to_overwrite(output, file, options["apply_to"])
     if options["scenario"]:
         table, review = _saved(options, given)
     elif file:
@@ -61,6 +62,7 @@ def write_report(options: Options, given: set[str]) -> str:
         review = Review(scenario=scenario.merged({"source": {"digest": table.origin.digest()}}))
         require_cutoff((analysis := Analysis(table, review.scenario)).study)
         require_fix_options(analysis, options)
+        require_usable_columns(analysis)
     else:
         raise InputError("Name the data file, or a saved review (--scenario).")
     analysis = Analysis(table, review.scenario)
@@ -104,11 +106,6 @@ def _model_file(analysis: Analysis, review: Review, output: Path) -> tuple[bytes
     if output.suffix.lower() != (suffix := Path(name).suffix):
         raise InputError(f"This model is written to a {suffix} file, such as {name}.")
     return content, [how_to_use(formula)]
-
-
-def _is_part_of(output: Path, data: Path) -> bool:
-    both_exist = data.exists() and output.exists()
-    return both_exist and (output.samefile(data) or output.parent.samefile(data))
 
 
 def _saved(options: Options, given: set[str]) -> tuple[Table, Review]:

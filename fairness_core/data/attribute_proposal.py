@@ -73,7 +73,7 @@ def _cuts(table: Table, name: str) -> tuple[float, ...]:
     values = numbers.values[odd_values(numbers.values, table.repeats()).ordinary(numbers.values)]
     is_age = words.named(words.YEARS_OF_AGE, name) and words.protected_class(name)
     if is_age and values.min() < SENIOR_AGE <= values.max():
-        return (_outside_bands(numbers, SENIOR_AGE),)
+        return (outside_bands(numbers, SENIOR_AGE),)
     return () if len(np.unique(values)) <= FEW_VALUES else (middle_cut(numbers),)
 
 
@@ -83,10 +83,10 @@ def middle_cut(numbers: Numbers) -> float:
     lowest, highest = values.min(), values.max()
     middle = float(max(np.median(values), values[values > lowest].min(initial=highest)))
     rounded = float(f"{middle:.3g}")
-    return _outside_bands(numbers, rounded if lowest < rounded <= highest else middle)
+    return outside_bands(numbers, rounded if lowest < rounded <= highest else middle)
 
 
-def _outside_bands(numbers: Numbers, point: float) -> float:
+def outside_bands(numbers: Numbers, point: float) -> float:
     """A cut cannot split a band, so it moves to where the next band starts."""
     split = [high for low, high in numbers.bands.values() if low < point <= high]
     starts = [low for low, _ in numbers.bands.values() if split and low >= split[0]]

@@ -29,7 +29,7 @@ def is_code(table: Table, name: str) -> bool:
     [True, False]
     """
     book = table.codebook(name := table.resolve(name))
-    if book.coded or book.labels or words.named(words.CODE, name):
+    if book.coded or book.labels or table.is_categorical(name) or words.named(words.CODE, name):
         return True
     # Only a code keeps its leading zeros in some rows and has the same width in all.
     if not (texts := table.first_rows()[name]).str.contains(r"^\s*0\d{3}").any():

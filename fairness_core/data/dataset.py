@@ -85,7 +85,10 @@ class Dataset:
 
     @property
     def trains_a_model(self) -> bool:
-        return self.roles.decider is Decider.MODEL and not self.table.origin.no_rows
+        roles = self.roles
+        return (
+            roles.decider is Decider.MODEL and roles.has_results and not self.table.origin.no_rows
+        )
 
     @cached_property
     def has_both_outcomes(self) -> bool:

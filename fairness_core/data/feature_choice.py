@@ -67,10 +67,8 @@ def check_columns(
     taken = set(map(table.resolve, reserved))
     names = [name for name in table.names if name not in taken]
     by_name = {name: _reason_from_first_rows(table, outcome, name) for name in names}
-    prices = (name for name in names if has_score and words.named(words.PRICE, name))
-    by_name |= {
-        name: by_name[name] or "is a price, which is set after the score" for name in prices
-    }
+    if has_score:
+        by_name = {name: reason or _beside_a_score(name) for name, reason in by_name.items()}
     remaining = [name for name in names if not by_name[name]]
     unvouched = {name for name in remaining if not _layout_vouches_for(table, outcome, name)}
     # A co-applicant's race also says whether there is one, which a lender may well use.
@@ -153,6 +151,16 @@ def _reason_from_first_rows(table: Table, outcome: Outcome | None, name: str) ->
     if not holds_numbers(table, name):
         return f"has more than {MOST_LEVELS} categories" if len(values) > 5 * MOST_LEVELS else ""
     return "is a code, not a quantity" if len(values) > FEW_VALUES and is_code(table, name) else ""
+
+
+def _beside_a_score(name: str) -> str:
+    """What follows a score, or competes with it, can neither explain nor correct it."""
+    if words.named(words.PRICE, name):
+        return "is a price, which is set after the score"
+    is_result = words.named(rf"{words.OUTCOME}|{words.DECISION}|^{words.FINAL_EVENT}$", name)
+    if is_result and not words.named(words.EARLIER, name):
+        return "is a decision or an outcome, which comes after the score"
+    return "is another model's score" if words.named(words.RIVAL_SCORE, name) else ""
 
 
 def _layout_vouches_for(table: Table, outcome: Outcome | None, name: str) -> bool:

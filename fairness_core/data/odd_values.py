@@ -60,6 +60,9 @@ class OddValues:
         return levels
 
 
+NONE_ODD = OddValues(-np.inf, np.inf, np.empty(0))
+
+
 def odd_values(values: Floats, weight: Weight = None) -> OddValues:
     """What is odd among `values`. A row with no weight is not looked at.
 
@@ -69,7 +72,7 @@ def odd_values(values: Floats, weight: Weight = None) -> OddValues:
     distinct, rows = _tally(values, weight)
     plain = distinct[~np.isin(distinct, _USUAL_CODES)]
     if len(plain) < 2:
-        return OddValues(-np.inf, np.inf, np.empty(0))
+        return NONE_ODD
     middle = float(np.median(plain))
     spread = float(np.median(np.abs(plain - middle)))
     kept = ~_negative_codes(distinct)

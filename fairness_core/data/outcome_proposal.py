@@ -52,8 +52,12 @@ class OutcomeProposal:
         """None where the file does not show what is favorable."""
         if self.stated or not self.favorable:
             return self.stated
-        values = {"favorable": self.favorable, "unfavorable": self.unfavorable}
-        return Outcome(column=self.column, kind=self.kind, **values)
+        return Outcome(
+            column=self.column,
+            kind=self.kind,
+            favorable=self.favorable,
+            unfavorable=self.unfavorable,
+        )
 
     @property
     def decision(self) -> Decision | None:

@@ -74,12 +74,12 @@ class Sample:
         return np.ones(len(self.rows)) if self.weight is None else self.weight.astype(float)
 
     @property
-    def _group_spans(self) -> list[slice]:
+    def group_spans(self) -> list[slice]:
         return [slice(start, stop) for start, stop in pairwise(self.bounds[::OUTCOMES].tolist())]
 
     def thinned(self, rows_a_group: int) -> tuple[Ints, Floats]:
         """Evenly spaced positions, and weights with which they stand for each whole group."""
-        spans = self._group_spans
+        spans = self.group_spans
         steps = [-(-(one.stop - one.start) // rows_a_group) or 1 for one in spans]
         at = np.concatenate(
             [np.arange(one.start, one.stop, step) for one, step in zip(spans, steps, strict=True)]

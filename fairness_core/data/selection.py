@@ -61,7 +61,7 @@ class _Ledger:
 
 
 def build_cohort(table: Table, roles: Roles, keep_unknown: bool = False) -> Cohort:
-    """The rows with a group and a score; with no such role, a decision; or else an outcome.
+    """The rows with a group and a score; or else a decision, an outcome or a price.
 
     With `keep_unknown`, rows with no outcome stay even then.
     """
@@ -101,6 +101,10 @@ def build_cohort(table: Table, roles: Roles, keep_unknown: bool = False) -> Coho
             ledger.notes += cutoff_notes(score[ledger.kept], passing)
     elif decision is not None:
         ledger.drop_undecided("decision", on_record := decision, labels)
+    elif roles.price and not roles.outcome:
+        prices, on_record = table.column(roles.price).require_numbers("A price"), outcome
+        ledger.notes += prices.notes
+        ledger.drop(np.isnan(prices.values), "no price")
     else:
         on_record = outcome
         if not keep_unknown:
@@ -183,7 +187,7 @@ def _quantities(table: Table, roles: Roles) -> list[str]:
     names = [name for name, cuts in cuts_by_column(table, roles.protected).items() if cuts]
     names += [roles.outcome.column] if roles.outcome and not roles.outcome.favorable else []
     names += [roles.score.column] if roles.score else []
-    return [*names, roles.amount] if roles.amount else names
+    return [*names, *filter(None, [roles.price, roles.amount])]
 
 
 def _passes(table: Table, row_filter: Filter, notes: list[str]) -> Bools:

@@ -67,7 +67,9 @@ _PERSON = r"(the )?(co ?)?(applicant|borrower|client|customer|person|head|owner)
 _MOST_GROUP_NAMES = 300
 _THINGS = r"loan age|account age|credit age|property age|car age|history|housing|tract"
 _THINGS += rf"|age of(?! {_PERSON})"
-IDENTIFIER = r"ids?|uuid|guid|rownames|index$|unnamed|ssn|url|e ?mail|(first|last|full) name|^name$"
+IDENTIFIER = (
+    r"ids?|uuid|guid|rownames|^(row )?index$|unnamed|ssn|url|e ?mail|(first|last|full) name|^name$"
+)
 IDENTIFIER += (
     r"|(loan|record|account|application|case|row|sequence|phone|listing) (number|no|num|nr)"
 )
@@ -81,10 +83,17 @@ AMOUNT = r"income|salary|amount|amt|amnt|balance|price|value|limit|debt|loan$"
 CO_APPLICANT = r"co(applicant|borrower|race)?|spouse"
 GROUP = r"group|protected|sensitive"
 MARKED_PROTECTED = r"^group$|protected|sensitive"
-PRICE = r"(interest|int) rate|rate spread|apr|^rate$"
+PRICE = r"(interest|int|note) rate|rate spread|apr|^rate$"
+RATE = rf"{PRICE}|rate|spread|margin"
+DENIAL_REASON = (
+    r"(denial|deny|decline|rejection|adverse action) (reasons?|codes?)(?! text)|^reasons?( \d)?$"
+)
+LOAN_ID = r"(loan|application|account|case|record) ?(id|number|no|num|nr)$|^(id|uli)$"
+PERIOD = r"year|quarter|month|period|vintage"
 
 DEFAULT_RISK = r"^pd$|default prob\w*|prob\w* (of )?default"
 SCORE = rf"^((model|risk|predicted|y) )?(score|prob|probability|proba)$|{DEFAULT_RISK}"
+RIVAL_SCORE = rf"{SCORE}|challenger|champion|^(new|old) (score|pd)$|^(score|pd) (new|old|v \d)$"
 CREDIT_SCORE = r"(credit|bureau|cibil|vantage) ?score(?! (type|model|version))|fico"
 # Numbers that are higher for riskier applicants, in any lender's file.
 RISK_SIGN = rf"{DEFAULT_RISK}|dti|debt to income|debtinc|derog\w*"

@@ -65,6 +65,12 @@ def _series(name: str, values: Any) -> pl.Series:
             f"{quoted(name)} must have one value for each row, and its shape is {np.shape(values)}."
         )
     series = pd.Series(values, copy=False)
+    if isinstance(series.dtype, pd.SparseDtype):
+        series = series.sparse.to_dense()
+    if series.dtype.kind in "biufM":
+        return pl.Series(name, series)
     # Objects may be of any mix of types, so they are read as a file's cells are.
-    is_text = series.dtype.kind not in "biufM"
-    return pl.Series(name, series.astype("str") if is_text else series)
+    texts = pl.Series(name, series.astype("str"))
+    return (
+        texts.cast(pl.Categorical(pl.Categories.random())) if series.dtype == "category" else texts
+    )

@@ -178,6 +178,15 @@ class Table:
                 parts = [self._loaded[source] for source in sources]
                 self._loaded[name] = derive(rules, parts, self.conventions(name))
 
+    def is_categorical(self, name: str) -> bool:
+        """Whether the column's own type says so."""
+        return isinstance(self._schema().get(name), pl.Categorical | pl.Enum)
+
+    def texts(self, name: str) -> pl.Series:
+        """A column's cells as they are written, for one with too many values to be categories."""
+        (source, *_) = self.sources([name])
+        return self.collect(lambda rows: rows.select(self._text(source))).to_series()
+
     @cached()
     def repeats(self) -> Ints | None:
         """How many rows of the source each row stands for, where that is not always one."""

@@ -1,15 +1,17 @@
 """The penalized models as a scikit-learn classifier, and scorers for the gaps."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
-from sklearn import config_context
+from scipy import sparse
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.metrics import make_scorer
+from sklearn.pipeline import Pipeline
 from sklearn.utils import Tags, assert_all_finite
+from sklearn.utils.metadata_routing import MetadataRequest
 from sklearn.utils.multiclass import check_classification_targets, type_of_target
 from sklearn.utils.validation import (
     check_consistent_length,
@@ -20,7 +22,7 @@ from sklearn.utils.validation import (
 
 from fairness_core.base import limits
 from fairness_core.base.arrays import Bools, Floats, quotient
-from fairness_core.base.errors import InputError
+from fairness_core.base.errors import InputError, listed
 from fairness_core.data.cohort import Cohort
 from fairness_core.data.feature_choice import load_features
 from fairness_core.data.samples import Fold, Sample
@@ -46,7 +48,8 @@ class FairClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         Lambda. At 0 there is no penalty, and the groups are not needed.
     criterion : "demographic-parity", "equal-opportunity" or "equalized-odds"
     favorable : a label of `y`, optional
-        The outcome that earns an approval. By default the greater of the two, such as 1.
+        The outcome that earns an approval. By default 1 or True. With other labels,
+        equal opportunity needs it.
     ridge : float
         For the linear models, as 1 / C in scikit-learn, on standardized features.
     min_group_size : int
@@ -111,6 +114,8 @@ class FairClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return self.classes_[likelier]
 
     def _option(self) -> Option:
+        if self.model not in MODELS:
+            raise InputError(f"model must be one of {listed(MODELS)}, and is {self.model!r}.")
         model = Model(kind=self.model, criterion=self.criterion, ridge=self.ridge)
         return Option(model=model, penalty=self.penalty)
 
@@ -119,7 +124,9 @@ class FairClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if is_frame := hasattr(X, "columns"):
             validate_data(self, X, reset=reset, skip_check_array=True)
         else:
-            X = validate_data(self, X, reset=reset, dtype=float, ensure_all_finite="allow-nan").T
+            checks = {"dtype": float, "accept_sparse": "csr", "ensure_all_finite": "allow-nan"}
+            X = validate_data(self, X, reset=reset, **checks)
+            X = (X.toarray() if sparse.issparse(X) else X).T
         names = getattr(self, "feature_names_in_", [f"x{at}" for at in range(self.n_features_in_)])
         columns = dict(zip(names, columns_of(X).values() if is_frame else X, strict=True))
         return Table(as_polars(columns), Origin("X", reading=Reading(decimal=".")))
@@ -133,12 +140,21 @@ class FairClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             raise InputError(f"Only binary classification is supported. The target is {kind}.")
         if len(self.classes_) < 2:
             raise InputError("y has only one class, and a model needs both outcomes.")
-        self._favorable_at = self.classes_.tolist().index(_favorable(self.classes_, self.favorable))
+        # The other criteria are the same whichever outcome is the good one.
+        is_free = self.favorable is None and not (
+            self.penalty and self.criterion == "equal-opportunity"
+        )
+        self._favorable_at = (
+            1
+            if is_free
+            else self.classes_.tolist().index(_favorable(self.classes_, self.favorable))
+        )
         return labels
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.classifier_tags.multi_class, tags.input_tags.allow_nan = False, True
+        tags.input_tags.sparse = True
         return tags
 
 
@@ -152,8 +168,10 @@ def fairness_scorer(
     metric : "di", "demographic-parity", "equal-opportunity" or "equalized-odds"
         "di" is the lowest group's approval rate over the highest's. The others are that
         criterion's gap, negated so that greater is better.
-    favorable, min_group_size
-        As for `FairClassifier`.
+    favorable : a label, optional
+        The decision that is an approval. By default the classifier's own `favorable`, or else 1.
+    min_group_size : int
+        A smaller group is left out.
 
     Examples
     --------
@@ -161,7 +179,7 @@ def fairness_scorer(
     >>> from sklearn.model_selection import cross_val_score
     >>> from fairness_core import simulate
     >>> loans = simulate()
-    >>> X, y, groups = loans[["credit_score", "income"]], loans["repaid"], loans["group"]
+    >>> X, y, groups = loans[["credit_score"]], loans["repaid"] == "yes", loans["group"]
     >>> with config_context(enable_metadata_routing=True):
     ...     routed, di = {"sensitive_features": groups}, fairness_scorer("di")
     ...     ratios = cross_val_score(FairClassifier(), X, y, scoring=di, params=routed)
@@ -170,40 +188,54 @@ def fairness_scorer(
     """
     if metric != "di":
         Model(criterion=metric)  # refuses any other
-    settings = {"metric": metric, "favorable": favorable, "min_group_size": min_group_size}
-    scorer = make_scorer(_disparity, greater_is_better=metric == "di", **settings)
-    with config_context(enable_metadata_routing=True):
-        return scorer.set_score_request(sensitive_features=True)
+    return _Scorer(metric, favorable, min_group_size)
 
 
-def _disparity(
-    y_true: ArrayLike,
-    y_pred: ArrayLike,
-    *,
-    sensitive_features: ArrayLike | None = None,
-    metric: Literal["di"] | Criterion,
-    favorable: object,
-    min_group_size: int,
-) -> float:
-    if sensitive_features is None:
-        raise InputError(
-            "This scorer needs sensitive_features. Pass them to fit, after calling "
-            "sklearn.set_config(enable_metadata_routing=True)."
+@dataclass(frozen=True)
+class _Scorer:
+    """`make_scorer` would not let it see which label the classifier takes as favorable."""
+
+    metric: Literal["di"] | Criterion
+    favorable: object
+    min_group_size: int
+
+    def __call__(
+        self, estimator: Any, X: Any, y: ArrayLike, sensitive_features: ArrayLike | None = None
+    ) -> float:
+        if sensitive_features is None:
+            raise InputError(
+                "This scorer needs sensitive_features. Pass them to fit, after calling "
+                "sklearn.set_config(enable_metadata_routing=True)."
+            )
+        outcomes, decisions = column_or_1d(y), column_or_1d(estimator.predict(X))
+        last = getattr(estimator, "best_estimator_", estimator)
+        own = getattr(last[-1] if isinstance(last, Pipeline) else last, "favorable", None)
+        good = _favorable(
+            np.union1d(outcomes, decisions), own if self.favorable is None else self.favorable
         )
-    outcomes, decisions = column_or_1d(y_true), column_or_1d(y_pred)
-    good = _favorable(np.union1d(outcomes, decisions), favorable)
-    cohort = _cohort(sensitive_features, outcomes == good)
-    result, compared = cohort.confusion(decisions == good), _compared(cohort, min_group_size)
-    if metric != "di":
-        return float(result.gap(metric, compared))
-    rates = result.rate[compared]
-    return float(quotient(rates.min(), rates.max())) if len(rates) > 1 else np.nan
+        cohort = _cohort(sensitive_features, outcomes == good)
+        result, compared = (
+            cohort.confusion(decisions == good),
+            _compared(cohort, self.min_group_size),
+        )
+        if self.metric != "di":
+            return -float(result.gap(self.metric, compared))
+        rates = result.rate[compared]
+        return float(quotient(rates.min(), rates.max())) if len(rates) > 1 else np.nan
+
+    def get_metadata_routing(self) -> MetadataRequest:
+        request = MetadataRequest(owner="fairness_scorer")
+        request.score.add_request(param="sensitive_features", alias=True)
+        return request
 
 
 def _favorable(classes: NDArray[Any], favorable: object) -> object:
-    if favorable is not None and favorable not in classes.tolist():
-        raise InputError(f"favorable={favorable!r} is not one of the labels, {classes.tolist()}.")
-    return classes.tolist()[-1] if favorable is None else favorable
+    labels = classes.tolist()
+    if favorable is None and set(labels) <= {-1, 0, 1}:
+        return 1
+    if favorable not in labels:
+        raise InputError(f"Say which of {labels} earns an approval, with favorable=.")
+    return favorable
 
 
 def _cohort(sensitive_features: ArrayLike, is_favorable: Bools) -> Cohort:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from os import PathLike
-from typing import Any, TypeAlias, TypedDict
+from typing import Any, Literal, TypeAlias, TypedDict
 
 import numpy as np
 import pandas as pd
@@ -26,6 +26,7 @@ from fairness_core.scenario import (
     Roles,
     Scenario,
 )
+from fairness_core.scenario.page_state import Period
 from fairness_core.scenario.settings import as_several
 
 Data: TypeAlias = (
@@ -65,6 +66,19 @@ class RoleKeywords(TypedDict, total=False):
     band: tuple[float, float]
 
 
+class AuditKeywords(RoleKeywords, total=False):
+    control: str | Sequence[str]
+    usual_controls: bool
+    price: Column
+    by: Column
+    period: Period
+    against_rest: str | float
+    market: Column
+    also: str | Sequence[str]
+    fail_below: float
+    fail_on: Literal["estimate", "interval"]
+
+
 class ModelKeywords(RoleKeywords, total=False):
     features: Sequence[str]
     model: ModelKind
@@ -83,10 +97,21 @@ class FixKeywords(ModelKeywords, total=False):
     amount: Column
 
 
-_COLUMNS = ("protected", "outcome", "decision", "score", "weight", "amount", "challenger")
+_COLUMNS = (
+    "protected",
+    "outcome",
+    "decision",
+    "score",
+    "weight",
+    "amount",
+    "challenger",
+    "price",
+    "by",
+    "market",
+)
 _SEVERAL = (
     "protected", "cut", "favorable", "unfavorable", "approved", "denied", "where", "missing",
-    "not_missing", "more_is_better", "less_is_better",
+    "not_missing", "more_is_better", "less_is_better", "control", "also",
 )  # fmt: skip
 _DEFAULTS = {"min_group_size": 30, "seed": 0, **dict.fromkeys(_SEVERAL, ())}
 _NOT_ROLES = {"threshold", "missing", "not_missing", "min_group_size", "band"}
@@ -110,8 +135,8 @@ def read_keywords(
     for name in *_SEVERAL, *(["features"] if "features" in stated else []):
         options[name] = tuple(as_several(options[name]))
     options["cut"] = tuple(map(str, options["cut"]))
+    require_companions(options)
     if roles is None:
-        require_companions(options)
         roles = roles_from(table, options)
     elif doubled := stated.keys() & _IN_ROLES:
         raise InputError(f"Leave out {min(doubled)}=, and put it in the roles that you gave.")

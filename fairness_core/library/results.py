@@ -24,7 +24,7 @@ from fairness_core.scenario import Reading
 
 @dataclass(eq=False, repr=False)
 class Result:
-    """A finding. It prints as words and tables, and a pickle of it holds no applicant's row.
+    """A finding. It prints as words and tables, and pickles without the data behind it.
 
     `audit`, `frontier`, `drivers`, `compare` and `repair` each return one.
 
@@ -70,6 +70,14 @@ class Result:
     def __getstate__(self) -> dict[str, Any]:
         self._presented()
         return vars(self)
+
+
+@dataclass(eq=False, repr=False)
+class AuditResult(Result):
+    tables: dict[
+        str, pd.DataFrame
+    ]  # the others that were asked for, named as in the command's JSON
+    passes: bool = True  # any gate
 
 
 @dataclass(eq=False, repr=False)

@@ -27,8 +27,11 @@ from fairness_core.scenario import (
     Split,
     Target,
 )
+from fairness_core.scenario.page_state import AuditChoices, Matching
 from fairness_core.topics.analysis import Analysis
+from fairness_core.topics.control_columns import usual_controls
 from fairness_core.topics.cutoff import require_cutoff
+from fairness_core.topics.trends import marks_time
 
 Options = Mapping[str, Any]
 
@@ -40,6 +43,10 @@ _NEEDS = {
     "score_decimals": "score",
     "challenger_threshold": "challenger",
     "challenger_lower_is_better": "challenger",
+    "against_rest": "by",
+    "market": "by",
+    "period": "by",
+    "fail_on": "fail_below",
     "gain": "loss",
     "loss": "gain",
 }
@@ -55,7 +62,9 @@ def require_companions(options: Options) -> None:
     for given, needed in _NEEDS.items():
         if is_given(options.get(given)) and not is_given(options.get(needed)):
             typed = given.replace("lower", "higher") if options[given] is False else given
-            raise InputError(f"--{typed.replace('_', '-')} needs --{needed} as well.")
+            raise InputError(
+                f"--{typed.replace('_', '-')} needs --{needed.replace('_', '-')} as well."
+            )
 
 
 def scenario_from(table: Table, roles: Roles, reading: Reading, options: Options) -> Scenario:
@@ -73,8 +82,58 @@ def scenario_from(table: Table, roles: Roles, reading: Reading, options: Options
         payoffs=Payoffs.usual(bool(roles.amount)).but(**stakes),
         cutoff_rule=options.get("cutoff") or ("most-profitable" if stakes else "same-approvals"),
         target=Target(for_profit=bool(stakes), accepted_loss=options.get("accept_loss")),
+        audit=_audit_choices(table, roles, options),
         models={"challenger": _challenger(table, options)},
     )
+
+
+def _audit_choices(table: Table, roles: Roles, options: Options) -> AuditChoices:
+    def column(option: str) -> str | None:
+        return table.resolve(options[option]) if options.get(option) else None
+
+    controls = _columns(table, options, "control")
+    if options.get("usual_controls"):
+        if not (usual := list(filter(None, usual_controls(table).values()))):
+            raise InputError("Only a known layout has usual controls. Name each with --control.")
+        controls = [*(name for name in usual if name not in roles.reserved), *controls]
+    cuts = [one for one in _cuts(table, options) if isinstance(one, Cut)]
+    others = [
+        attribute_from(table, {"protected": [name], "cut": (), "reference": None})
+        if not (own := [one for one in cuts if one.column == name])
+        else Attribute(columns=name, cuts=own)
+        for name in _columns(table, options, "also")
+    ]
+    by = column("by")
+    is_a_period = (
+        by and marks_time(table, by) and not (options["against_rest"] or options["market"])
+    )
+    matching = {}
+    if "same" in options:
+        matching = {
+            name: _columns(table, options, name)
+            for name in ("same", "more_is_better", "less_is_better")
+        }
+    return AuditChoices(
+        attributes=others or None,
+        outcomes=() if others else None,
+        controls=list(dict.fromkeys(controls)),
+        control_cuts=[one for one in cuts if one.column in controls],
+        price=column("price"),
+        matching=Matching(**matching, loan_id=column("id")),
+        over_time=by if is_a_period else None,
+        period=options.get("period"),
+        peers=None if is_a_period else by,
+        peer=options.get("against_rest"),
+        market=column("market"),
+    )
+
+
+def _columns(table: Table, options: Options, option: str) -> list[str]:
+    return [table.resolve(name) for name in options.get(option) or ()]
+
+
+def _cuts(table: Table, options: Options) -> list[float | Cut]:
+    return [_cut(table, typed) for typed in options["cut"]]
 
 
 def _challenger(table: Table, options: Options) -> Contender | None:
@@ -113,6 +172,8 @@ def require_fix_options(analysis: Analysis, options: Options) -> None:
 
 
 def _model(table: Table, options: Options) -> Model:
+    if "same" in options:  # the directions are then those of the factors in a pair
+        return Model()
     fields = {"kind": "model", "ridge": "ridge", "criterion": "criterion"}
     if options.get("model") == "boosted" and is_given(options["ridge"]):
         raise InputError("Leave out --ridge: boosted trees have none.")
@@ -134,11 +195,14 @@ def roles_from(table: Table, options: Options) -> Roles:
         lower_is_better=options["lower_is_better"],
         cutoff=options["threshold"],
     )
+    protected = attribute_from(table, options)
+    outcome, decision = outcome_from(table, options), decision_from(table, options)
     return Roles(
-        protected=attribute_from(table, options),
-        outcome=outcome_from(table, options),
-        decision=decision_from(table, options),
+        protected=protected,
+        outcome=outcome,
+        decision=decision,
         score=score or None,
+        price=None if outcome or decision or score else table.resolve(options["price"]),
         features=features,
         weight=options["weight"] and table.resolve(options["weight"]),
         amount=options["amount"] and table.resolve(options["amount"]),
@@ -147,10 +211,16 @@ def roles_from(table: Table, options: Options) -> Roles:
 
 
 def attribute_from(table: Table, options: Options) -> Attribute:
-    columns, cuts = (
-        [table.resolve(name) for name in options["protected"]],
-        [_cut(table, typed) for typed in options["cut"]],
-    )
+    columns = _columns(table, options, "protected")
+    elsewhere = {*_columns(table, options, "control"), *_columns(table, options, "also")}
+    if options.get("usual_controls"):
+        elsewhere |= set(filter(None, usual_controls(table).values()))
+    elsewhere -= set(columns)
+    cuts = [
+        one
+        for one in _cuts(table, options)
+        if not (isinstance(one, Cut) and one.column in elsewhere)
+    ]
     known = layout_attributes(table)
     if not columns and not known:
         raise InputError(
@@ -182,7 +252,7 @@ def outcome_from(table: Table, options: Options) -> Outcome | None:
     if options["outcome"] is not None:
         column = table.resolve(options["outcome"])
     elif not (has_rule or unfavorable or options["outcome_kind"]) and (
-        options["decision"] or (options["score"] and not known)
+        options["decision"] or ((options["score"] or options.get("price")) and not known)
     ):
         return None
     elif known:

@@ -9,6 +9,7 @@ from statistics import NormalDist
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import optimize
+from scipy.special import erfc
 
 from fairness_core.base.arrays import Bools, Floats, quotient
 from fairness_core.measure.confusion import EQUALIZED, Confusion
@@ -88,6 +89,11 @@ def fisher_p(group: Tally, reference: Tally) -> float:
     logs = np.append(0, np.cumsum(np.log(ratios)))
     chances = np.exp(logs - logs.max())
     return float(min(chances[logs <= logs[hits - low] + 1e-7].sum() / chances.sum(), 1))
+
+
+def normal_p(estimates: Floats, errors: Floats) -> Floats:
+    """Two-sided."""
+    return erfc(np.abs(quotient(estimates, errors)) / sqrt(2))
 
 
 def holm(p_values: Floats) -> Floats:

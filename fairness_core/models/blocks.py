@@ -62,6 +62,16 @@ class Block:
             length += self._by_row @ scales[len(self.dense) :] ** -2
         return self.weighted(length)
 
+    def quadratic_forms(self, matrix: Floats) -> Floats:
+        """For each row's terms x, x'(matrix)x."""
+        dense = len(self.dense)
+        forms = np.einsum("ir,ir->r", self.dense, np.dot(matrix[:dense, :dense], self.dense))
+        if self.indicators is not None:
+            across = self._by_row @ matrix[dense:]
+            forms += 2 * np.einsum("ri,ir->r", across[:, :dense], self.dense)
+            forms += self._by_row.multiply(across[:, dense:]).sum(axis=1)
+        return forms
+
     def subset(self, rows: Ints, chances: Floats) -> "Block":
         """Rows that were drawn with these chances, weighted to stand for the whole block."""
         weight = (1 if self.weight is None else self.weight[rows]) / chances

@@ -11,7 +11,7 @@ A scorecard bins every number, so that all its terms but the intercept are indic
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import cast
+from typing import Literal, cast
 
 import numpy as np
 import pandas as pd
@@ -21,13 +21,16 @@ from fairness_core.base import limits
 from fairness_core.base.arrays import Floats, Ints
 from fairness_core.base.caching import cached
 from fairness_core.base.parallel import in_parallel
-from fairness_core.data.odd_values import OddValues, odd_values
+from fairness_core.data.odd_values import NONE_ODD, OddValues, odd_values
 from fairness_core.data.samples import Sample
 from fairness_core.files.values import Categories, Feature, Numbers
 from fairness_core.models.bins import Bins
 from fairness_core.models.blocks import Block, block_rows, work
 
 EACH_UNIT, BLANK = "each unit", "blank"
+
+# How a number enters: with its odd values set apart, in bins, or as it is.
+Form = Literal["guarded", "binned", "plain"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,8 +55,10 @@ class Encoding:
     indicated: dict[int, _Indicated]
 
     @classmethod
-    def learn(cls, features: Sequence[Feature], train: Sample, binned: bool = False) -> "Encoding":
-        learned = in_parallel(lambda one: _learn(train, one, binned), features, len(train.rows))
+    def learn(
+        cls, features: Sequence[Feature], train: Sample, form: Form = "guarded"
+    ) -> "Encoding":
+        learned = in_parallel(lambda one: _learn(train, one, form), features, len(train.rows))
         return cls(
             {at: one for at, (one, _) in enumerate(learned) if one},
             {at: one for at, (_, one) in enumerate(learned) if one},
@@ -180,16 +185,19 @@ class Encoding:
 
 @cached(size=2 * limits.COLUMNS)
 def _learn(
-    train: Sample, feature: Feature, binned: bool
+    train: Sample, feature: Feature, form: Form
 ) -> tuple[_Standardized | None, _Indicated | None]:
     """Kept with the sample, since fixes refit on nearly the same features."""
     weight, total = _weight_by_row(train, len(feature))
     if isinstance(feature, Categories):
         return None, _indicators(feature.codes, len(feature.labels), weight)
-    if binned:
+    if form == "binned":
         bins = Bins.learn(feature, weight)
         return None, _indicators(bins.levels(feature.values), bins.count, weight, bins)
-    values, odd = feature.values, odd_values(feature.values, weight)
+    values, odd = (
+        feature.values,
+        odd_values(feature.values, weight) if form == "guarded" else NONE_ODD,
+    )
     if (ordinary := odd.ordinary(values)).all():
         return _standardized(values, weight, total, odd), None
     others = _indicators(odd.levels(values), odd.count, weight, odd)

@@ -13,7 +13,7 @@ from fairness_core.base.progress import progress
 from fairness_core.data.samples import Sample
 from fairness_core.files.values import Feature
 from fairness_core.models.blocks import Block, work
-from fairness_core.models.encoding import Encoding
+from fairness_core.models.encoding import Encoding, Form
 from fairness_core.models.fitted import LinearSum
 from fairness_core.models.objective import Objective, RepairObjective
 from fairness_core.models.path import PenaltyPath
@@ -41,19 +41,19 @@ class _Design:
 class LogisticScorer(TrainedScorer):
     """A fix starts from the plain model and shares its design, with dropped terms held at 0."""
 
-    is_binned = False
+    form: Form = "guarded"
 
     def __init__(self, task: Task) -> None:
         super().__init__(task)
         plain = cast("LogisticScorer", task.plain()) if task.plain else None
         self.fold = plain.fold if plain else self.fold
         progress("Preparing the features", 0.0)
-        self.encoding = Encoding.learn(task.features, self.fold.training, self.is_binned)
+        self.encoding = Encoding.learn(task.features, self.fold.training, self.form)
         self._design: _Design = plain._design if plain else _Design(self.features, self.encoding)
         kept = {one.name for one in self.features}
         is_kept = np.array([*(one.name in kept for one in self._design.features), True])
         self._free = is_kept[self._design.encoding.owners]
-        is_rough = self.is_binned or task.repair is not None
+        is_rough = self.form == "binned" or task.repair is not None
         progress("Fitting the model", 0.0)
         solver = Solver(self._objective(), is_rough, plain.path.solver if plain else None)
         self.path: PenaltyPath = PenaltyPath(solver, given=task.schedule)
@@ -75,7 +75,7 @@ class LogisticScorer(TrainedScorer):
             sizes=train.sizes,
             scales=scales,
             # A scorecard's ridge is on the points themselves, so that a rare bin earns few.
-            ridge=ridge * (np.sign(scales) if self.is_binned else scales**2),
+            ridge=ridge * (np.sign(scales) if self.form == "binned" else scales**2),
             criterion=task.model.criterion,
             compared=task.compared,
             loss_weights=task.loss_weights,
@@ -117,7 +117,7 @@ class LogisticScorer(TrainedScorer):
 class ScorecardScorer(LogisticScorer):
     """Coefficients are rounded to whole points, so that the printed card is the model."""
 
-    is_binned = True
+    form: Form = "binned"
 
     def point(self, penalty: float) -> float:
         """What one point adds to the log-odds. A flatter model gets finer points."""

@@ -10,23 +10,31 @@ from fairness_core.present.drivers import present_drivers
 from fairness_core.present.missing import present_missing
 from fairness_core.present.overrides import present_overrides
 from fairness_core.present.overview import present_overview
+from fairness_core.present.pairs import present_denial_reasons, present_pairs
 from fairness_core.present.parts import Parts
 from fairness_core.present.prices import present_prices
 from fairness_core.present.proxies import present_proxies
 from fairness_core.present.reasons import present_reasons
+from fairness_core.present.scores import present_scores
 from fairness_core.present.segments import present_intersections, present_segments
+from fairness_core.present.trends import present_peers, present_trend
 from fairness_core.topics import audit_choices
 from fairness_core.topics.analysis import Analysis
 from fairness_core.topics.controls import after_controls
+from fairness_core.topics.denial_reasons import denial_reasons
 from fairness_core.topics.disparity import Audit
 from fairness_core.topics.drivers import find_drivers
 from fairness_core.topics.missing import find_missing
 from fairness_core.topics.overrides import find_overrides
 from fairness_core.topics.overview import overview
+from fairness_core.topics.pairs import find_pairs
+from fairness_core.topics.peers import against_peers
 from fairness_core.topics.prices import compare_prices
 from fairness_core.topics.proxies import find_proxies
 from fairness_core.topics.reasons import common_reasons
+from fairness_core.topics.scores import compare_scores
 from fairness_core.topics.segments import intersect, within_segments
+from fairness_core.topics.trends import over_time
 
 
 def _has_rows(analysis: Analysis) -> bool:
@@ -34,7 +42,9 @@ def _has_rows(analysis: Analysis) -> bool:
 
 
 def _has_features(analysis: Analysis) -> bool:
-    return analysis.study.dataset.has_features(analysis.features)
+    return analysis.scenario.roles.has_results and analysis.study.dataset.has_features(
+        analysis.features
+    )
 
 
 @dataclass(frozen=True)
@@ -67,16 +77,42 @@ OVERVIEW = AuditTopic(
     present_overview,
     lambda analysis: sum(pair.audit is not None for pair in overview(analysis).pairs) > 1,
 )
-MISSING_DATA = AuditTopic("Missing data", find_missing, present_missing, lambda _: True)
+MISSING_DATA = AuditTopic(
+    "Missing data",
+    find_missing,
+    present_missing,
+    lambda analysis: analysis.scenario.roles.has_results,
+)
 PROXIES = AuditTopic("Proxies", find_proxies, present_proxies, _has_features)
 DRIVERS = AuditTopic("What drives the gap", find_drivers, present_drivers, _has_features)
 REASONS = AuditTopic("Reasons for denial", common_reasons, present_reasons, _has_features)
 INTERSECTIONS = AuditTopic("Intersections", _of_the_subject(intersect), present_intersections)
 SEGMENTS = AuditTopic("Segments", _of_the_subject(within_segments), present_segments)
 CONTROLS = AuditTopic("Controls", _of_the_subject(after_controls), present_controls)
-PRICES = AuditTopic("Scores or prices", _of_the_subject(compare_prices), present_prices)
+SCORES = AuditTopic(
+    "Scores", _of_the_subject(lambda _, audit: compare_scores(audit)), present_scores
+)
+OVER_TIME = AuditTopic("Over time", _of_the_subject(over_time), present_trend)
+PEERS = AuditTopic("Against peers", _of_the_subject(against_peers), present_peers)
+PRICES = AuditTopic("Price", compare_prices, present_prices)
+PAIRS = AuditTopic("Files to pull", find_pairs, present_pairs)
+DENIAL_REASONS = AuditTopic("Recorded reasons", denial_reasons, present_denial_reasons)
 
 # In the report's order. It leaves out each one that does not apply.
-OF_THE_DATA: tuple[AuditTopic[Any], ...] = (OVERRIDES, OVERVIEW, MISSING_DATA, PROXIES)
-OF_THE_SUBJECT: tuple[AuditTopic[Any], ...] = (INTERSECTIONS, SEGMENTS, CONTROLS, PRICES)
-OF_THE_SCORES: tuple[AuditTopic[Any], ...] = (DRIVERS, REASONS)
+OF_THE_DATA: tuple[AuditTopic[Any], ...] = (
+    OVERVIEW,
+    MISSING_DATA,
+    PRICES,
+    OVERRIDES,
+    PAIRS,
+    DENIAL_REASONS,
+)
+OF_THE_SUBJECT: tuple[AuditTopic[Any], ...] = (
+    SCORES,
+    INTERSECTIONS,
+    CONTROLS,
+    SEGMENTS,
+    OVER_TIME,
+    PEERS,
+)
+OF_THE_SCORES: tuple[AuditTopic[Any], ...] = (DRIVERS, REASONS, PROXIES)

@@ -1,39 +1,164 @@
 """The disparity before and after allowing for other factors."""
 
+import pandas as pd
+
+from fairness_core.base.errors import listed
+from fairness_core.files.cells import number_label
+from fairness_core.measure.disparity import TOO_FEW
 from fairness_core.present import wording
-from fairness_core.present.display import Display, Field
-from fairness_core.present.fields import GROUP, NOTE, noting_small
-from fairness_core.present.parts import Parts, aside
-from fairness_core.present.wording import in_series
+from fairness_core.present.charts.audit import before_and_after_figure
+from fairness_core.present.display import P_VALUE, SIGNED_POINTS, Display, Field
+from fairness_core.present.fields import GROUP, NOTE, SIZE
+from fairness_core.present.parts import Chart, Folded, Parts, Text, aside
+from fairness_core.present.wording import in_series, joined, number
+from fairness_core.topics.control_columns import ControlColumns
 from fairness_core.topics.controls import Controlled
 
-_CAUTION = (
-    "An odds ratio under 1 means lower odds than the reference. What remains may come from factors "
-    "that the file lacks, and a factor that is itself biased hides a disparity."
+CAUTION = (
+    "What remains may come from factors that the file lacks. And a control can itself carry bias, "
+    "in which case allowing for it hides part of a disparity."
 )
+_OBSTACLES = {
+    "no rows": "it or the reference has no row with every control",
+    "all approved": "it or the reference has no unfavorable result",
+    "all denied": "it or the reference has no favorable result",
+    "given away": "the controls give the group away",
+    "separated": "the controls alone settle the result",
+}
+_OF_A_TERM = {"": "", "given away": "repeats other columns", "separated": "always has one result"}
+_MANY_LEFT_OUT = 0.1
 
 
 def present_controls(found: Controlled) -> Parts:
-    before, after = (
-        Field(when, f"Odds ratio {when}", ".3f", ".3f") for when in ("before", "after")
+    titles, frame = found.audit.cohort.titles, with_notes(found.groups)
+    frame = frame.assign(
+        group=[titles[at] for at in frame.index],
+        odds_ratio_low=frame["odds_low"],
+        odds_ratio_high=frame["odds_high"],
+    )
+    fields = [
+        GROUP,
+        SIZE,
+        Field("raw", "Raw gap", SIGNED_POINTS, SIGNED_POINTS),
+        Field("effect", "Gap after controls", SIGNED_POINTS, SIGNED_POINTS),
+        Field("raw_odds_ratio", "Raw odds ratio", ".3f"),
+        Field("odds_ratio", "Odds ratio after controls", ".3f", ".3f"),
+        Field("p_value", "p", P_VALUE),
+        NOTE,
+    ]
+    x_title = (
+        f"Difference from {titles[found.audit.cohort.reference]} in the "
+        f"{wording.rate_name(found.audit)} (points)"
+    )
+    fit = (
+        "This is a logistic regression on the group and the controls. Its AUC is "
+        f"{number(found.auc)}, "
+        f"and McFadden's R² is {number(found.pseudo_r_squared)}. Coefficients are in log-odds."
     )
     return [
-        f"Before and after allowing for {in_series(found.controls)}:",
-        Display("Odds ratios", noting_small(found.odds), [GROUP, before, after, NOTE]),
-        aside(_CAUTION),
+        Text(controls_finding(found), "lead"),
+        *rows_used(found.controls),
+        *comparison_chart(frame, "effect", x_title, 100, "The gap before and after the controls"),
+        Display("Odds ratios", frame, fields),
+        aside(
+            "The gap after controls is the mean change in the chance of a favorable result, for "
+            "that "
+            "group's applicants, against being in the reference. Intervals are 95%.",
+            lacking_controls(found.controls),
+            CAUTION,
+        ),
+        Folded(
+            "The controls' coefficients, and the fit",
+            [fit, coefficients_display("Controls", found.coefficients)],
+        ),
     ]
 
 
 def controls_finding(found: Controlled) -> str:
-    """What the controls leave of the furthest group's disparity."""
-    audit, cohort = found.audit, found.audit.cohort
-    if (group := audit.leading_group()) is None:
-        return ""
-    odds = found.odds.iloc[cohort.others.index(group)]
-    before, after, low, high = (
-        wording.number(odds[key], ".2f") for key in ("before", "after", "after_low", "after_high")
-    )
+    """What the controls leave of the leading group's disparity."""
+    cohort, allowing = found.audit.cohort, f"allowing for {in_series(found.controls.names)}"
+    if (group := found.audit.leading_group()) is None:
+        return f"No group has enough rows to compare, {allowing}."
+    row, title = found.groups.loc[group], cohort.titles[group]
+    if row["obstacle"]:
+        return f"The gap for {title} cannot be estimated after {allowing}: {obstacle(row)}."
+    low, high = (number(100 * row[f"effect_{end}"], "+.1f") for end in ("low", "high"))
     return (
-        f"Allowing for {in_series(found.controls)} takes the odds ratio for {odds['group']} from "
-        f"{before} to {after} (95% interval {low} to {high})."
+        f"After {allowing}, the {wording.rate_name(found.audit)} for {title} is "
+        f"{_apart(row['effect'])} "
+        f"that for {cohort.titles[cohort.reference]} (95% interval {low} to {high}), where it was "
+        f"{_apart(row['raw'])}. {_what_remains(row)}"
     )
+
+
+def _apart(gap: float) -> str:
+    return f"{wording.points(abs(gap))} {'below' if gap < 0 else 'above'}"
+
+
+def _what_remains(row: pd.Series) -> str:
+    if row["small"]:
+        return "Too few rows have every control to judge that."
+    return (
+        f"What remains is {'more than' if row['p_value'] < 0.05 else 'within what'} chance could "
+        "give."
+    )
+
+
+def obstacle(row: pd.Series) -> str:
+    names = row["given_away_by"]
+    return (
+        f"{in_series(names)} give{'s' * (len(names) == 1)} the group away"
+        if names
+        else _OBSTACLES[row["obstacle"]]
+    )
+
+
+def with_notes(groups: pd.DataFrame) -> pd.DataFrame:
+    notes = [
+        obstacle(row) if row["obstacle"] else TOO_FEW * row["small"] for _, row in groups.iterrows()
+    ]
+    return groups.assign(note=notes)
+
+
+def comparison_chart(
+    frame: pd.DataFrame, after: str | None, title: str, times: float, alt: str
+) -> Parts:
+    shown = frame[~frame["small"]]
+    return [Chart(before_and_after_figure(shown, after, title, times), alt)] if len(shown) else []
+
+
+def rows_used(controls: ControlColumns) -> Parts:
+    """Who the regression leaves out, and which values it sets apart."""
+    size, left_out = controls.cohort.size, controls.cohort.excluded.get("a control is blank", 0)
+    blanks = in_series([f"{name} ({count:,})" for name, count in controls.blanks.items()])
+    dropped = (
+        f"This uses the {size:,} rows that have every control, for the raw figures too. It leaves "
+        f"out {left_out:,} for a blank in {blanks}. A control that is cut into bands keeps its "
+        "blanks."
+    )
+    codes = (
+        f"In {name}, {listed(map(number_label, values))} may be codes, so each has a term of its "
+        "own."
+        for name, values in controls.codes.items()
+    )
+    is_many = left_out >= _MANY_LEFT_OUT * (size + left_out)
+    return [Text(joined(dropped if left_out else "", *codes), "warning" if is_many else "aside")]
+
+
+def lacking_controls(controls: ControlColumns) -> str:
+    return (
+        f"Of the usual controls, this file lacks the {in_series(controls.lacking)}."
+        if controls.lacking
+        else ""
+    )
+
+
+def coefficients_display(title: str, frame: pd.DataFrame) -> Display:
+    fields = [
+        Field("control", "Control"),
+        Field("value", "For"),
+        Field("coefficient", "Coefficient", "+.4g", "+.4g"),
+        Field("p_value", "p", P_VALUE),
+        NOTE,
+    ]
+    return Display(title, frame.assign(note=frame["obstacle"].map(_OF_A_TERM)), fields)

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
@@ -13,7 +14,7 @@ from fairness_core.measure.disparity import FLAGGED, TOO_FEW
 from fairness_core.present import wording
 
 P_VALUE, POINTS, SIGNED_POINTS = "p", "points", "signed points"
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+FORMULA_START = r"^ *[-=+@\t\r]"
 _TONES = {FLAGGED: "flagged", TOO_FEW: "muted", "does not hold": "flagged"}
 
 
@@ -101,7 +102,7 @@ def printable(text: str) -> str:
 
 def spreadsheet_text(text: str) -> str:
     """Text that a spreadsheet will not run as a formula."""
-    return f"'{text}" if text.lstrip(" ").startswith(_FORMULA_STARTS) else text
+    return f"'{text}" if re.match(FORMULA_START, text) else text
 
 
 def _number(value: float, spec: str) -> str:

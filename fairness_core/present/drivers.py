@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from fairness_core.base.errors import listed
 from fairness_core.evaluation.attribution import Attribution
 from fairness_core.evaluation.evaluation import Evaluation
 from fairness_core.models.fitted import TreeSum
@@ -33,7 +34,11 @@ def present_drivers(found: Drivers) -> Parts:
     parts: Parts = [
         Text(_headline(found, scale), "lead"),
         joined(_unexplained(found), _standing_out(found)),
-        aside(whose_scores(found.evaluation, found.subject), how_it_is_divided(found.attribution)),
+        aside(
+            whose_scores(found.evaluation, found.subject),
+            how_it_is_divided(found.attribution),
+            _left_out(found),
+        ),
     ]
     if len(found.ranking):
         title = f"Mean {scale.name}, {group} minus {reference}"
@@ -78,6 +83,13 @@ def how_it_is_divided(attribution: Attribution) -> str:
         "within groups.",
         sampled,
     )
+
+
+def _left_out(found: Drivers) -> str:
+    """One of them may be what the stand-in cannot explain."""
+    if found.attribution.is_exact or not found.left_out:
+        return ""
+    return f"Not among the features, unless you choose them: {listed(found.left_out, 12)}."
 
 
 def _scale(found: Drivers) -> _Scale:

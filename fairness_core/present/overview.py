@@ -1,16 +1,17 @@
 """Every attribute against every outcome."""
 
-from collections.abc import Sequence
-
 import pandas as pd
 
 from fairness_core.data.vocabulary import ProtectedClass
 from fairness_core.present import wording
 from fairness_core.present.charts.audit import frequency_figure
-from fairness_core.present.display import Display, Field
-from fairness_core.present.fields import matrix_display
+from fairness_core.present.controls import with_notes
+from fairness_core.present.display import SIGNED_POINTS, Display, Field
+from fairness_core.present.fields import NOTE, matrix_display
 from fairness_core.present.parts import Chart, Parts, Text, aside
 from fairness_core.topics.overview import Overview, Pair
+
+_ADJUSTED = ["effect", "effect_low", "effect_high", "note"]
 
 
 def present_overview(overview: Overview) -> Parts:
@@ -27,9 +28,13 @@ def present_overview(overview: Overview) -> Parts:
         if pair.problem:
             left_out.setdefault(pair.problem, []).append(pair_title(pair))
     return [
+        Text(_finding(overview), "lead"),
         f"Every attribute, against: {'; '.join(meanings)}.",
-        _overview_display(overview.pairs),
-        aside(f"Flagged: DI outside {band.low:g} to {band.high:g}. No what-if changes this table."),
+        _overview_display(overview),
+        aside(
+            f"Flagged: DI outside {band.low:g} to {band.high:g}. No what-if changes this table.",
+            _about_the_controls(overview),
+        ),
         *(
             Text(f"Not shown: {', '.join(titles)}. {why}", "warning")
             for why, titles in left_out.items()
@@ -51,19 +56,54 @@ def present_pair(pair: Pair, classes: list[ProtectedClass]) -> Parts:
     ]
 
 
-def _overview_display(pairs: Sequence[Pair]) -> Display:
+def _finding(overview: Overview) -> str:
+    audits = [pair.audit for pair in overview.first_pairs if pair.audit]
+    names = [
+        f"{one.cohort.titles[at]} ({one.table()['di'][at]:.2f})"
+        for one in audits
+        for at in one.flagged()
+    ]
+    across = f"Across {wording.in_series([one.roles.protected.name for one in audits])}"
+    if not audits:
+        return "No attribute can be compared."
+    if not names:
+        return f"{across}, no group with enough rows is flagged."
+    return (
+        f"{across}, these are flagged, with their ratios: "
+        f"{wording.in_series(list(dict.fromkeys(names)))}."
+    )
+
+
+def _about_the_controls(overview: Overview) -> str:
+    names = [name for one in overview.adjusted.values() for name in one.controls.names]
+    return (
+        f"The gap after controls allows for {wording.in_series(list(dict.fromkeys(names)))}, on "
+        "the "
+        "rows that have them all. No attribute is a control for itself."
+        if names
+        else ""
+    )
+
+
+def _overview_display(overview: Overview) -> Display:
     """A row for each group against its reference, and three columns for each outcome."""
+    pairs = overview.pairs
     outcomes = list(dict.fromkeys(pair.outcome for pair in pairs))
     rows: dict[tuple[str, str], dict[str, object]] = {}
     for pair in pairs:
         if pair.audit is None:
             continue
         cohort, at = pair.audit.cohort, outcomes.index(pair.outcome)
-        for title, group in zip(cohort.titles, pair.audit.table().to_dict("records"), strict=True):
-            if title != (reference := cohort.titles[cohort.reference]):
-                names = {"attribute": pair.attribute.name, "groups": f"{title} / {reference}"}
-                row = rows.setdefault((pair.attribute.name, names["groups"]), dict(names))
-                row |= {f"{name} {at}": group[name] for name in ("di", "spd", "finding")}
+        adjusted = None if at else overview.adjusted.get(pair.attribute)
+        for group in cohort.others:
+            both = f"{cohort.titles[group]} / {cohort.titles[cohort.reference]}"
+            row = rows.setdefault(
+                (pair.attribute.name, both), {"attribute": pair.attribute.name, "groups": both}
+            )
+            row |= {
+                f"{name} {at}": pair.audit.table()[name][group] for name in ("di", "spd", "finding")
+            }
+            row |= with_notes(adjusted.groups).loc[group, _ADJUSTED].to_dict() if adjusted else {}
     fields = [Field("attribute", "Attribute"), Field("groups", "Group / reference")]
     for at, outcome in enumerate(outcomes):
         fields += [
@@ -71,6 +111,12 @@ def _overview_display(pairs: Sequence[Pair]) -> Display:
             Field(f"spd {at}", f"{outcome.column}: SPD", "+.4f", help=outcome.meaning),
             Field(f"finding {at}", "Finding"),
         ]
-    frame = pd.DataFrame(rows.values(), columns=[field.key for field in fields])
+    if overview.adjusted:
+        after = Field(
+            "effect", f"{outcomes[0].column}: gap after controls", SIGNED_POINTS, SIGNED_POINTS
+        )
+        fields[5:5] = [after, NOTE]
+    keys = dict.fromkeys([*(field.key for field in fields), *_ADJUSTED])
+    frame = pd.DataFrame(rows.values(), columns=list(keys))
     texts = {field.key: "" for field in fields if field.spec is None}
     return Display("Overview", frame.astype(dict.fromkeys(texts, object)).fillna(texts), fields)

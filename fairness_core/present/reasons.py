@@ -14,6 +14,7 @@ from fairness_core.topics.reasons import LEAST_FIDELITY, CommonReasons, Explanat
 
 _MOST_REASONS = 4  # more are unlikely to help, by the commentary to Regulation B
 _MOST_CHARTED, _MOST_GROUPS, _MOST_EFFECTS = 6, 6, 12
+_NEGLIGIBLE = 0.02  # of the largest effect
 _METHOD = (
     "A reason is a feature on which the applicant falls short of the tenth of approved applicants "
     "who are nearest the cutoff. These are not the reasons that the lender gave."
@@ -73,7 +74,7 @@ def present_explanation(found: Explanation) -> Parts:
     rule = f"The threshold for {study.cohort.titles[found.group]} is {threshold}."
     if effects.empty:
         return [Text(lead, "lead"), aside(rule), Text(_too_rough(found.attribution), "info")]
-    reasons = effects[effects < 0].index[:_MOST_REASONS].tolist()
+    reasons = effects[effects < -_NEGLIGIBLE * effects.abs().max()].index[:_MOST_REASONS].tolist()
     opening = (
         "The main reasons, in order" if found.approved < 1 else "Weaker than those just approved in"
     )

@@ -57,6 +57,9 @@ def changed_figures(review: Review, study: Study) -> str:
         "Presets and fixes by group now approve the baseline's share of applicants.": (
             study.cutoff_rule == "same-approvals"
         ),
+        "Rows with a blank control are now left out of that "
+        "regression.": review.scenario.audit.controls,
+        "Prices are now compared on loans that were made.": review.scenario.audit.price,
         "Options are now judged on the held-out rows.": review.scenario.show_training,
     }
     if not (changes := wording.those_that_apply(corrections)):

@@ -3,8 +3,9 @@
 import numpy as np
 import pandas as pd
 
+from fairness_core.base.arrays import quotient
 from fairness_core.evaluation.summaries import SAME_SHARE
-from fairness_core.measure.confusion import TRIVIAL_SHARE
+from fairness_core.measure.confusion import TRIVIAL_SHARE, UNKNOWN
 from fairness_core.present import wording
 from fairness_core.present.charts.models import swaps_figure
 from fairness_core.present.display import Display, Field
@@ -14,6 +15,7 @@ from fairness_core.present.wording import joined, number
 from fairness_core.scenario import Contender, Roles
 from fairness_core.topics.swaps import Side, SwapSet
 
+_MANY_UNDECIDED = 0.05
 _SETS = {
     "both": "Approved by both",
     "swapped_in": "Swapped in",
@@ -68,6 +70,7 @@ def swaps_in_brief(found: SwapSet) -> Parts:
         Text(headline, "lead"),
         joined(_disparity(found), _ranking(found)),
         *_volume(found),
+        _undecided(found),
         Chart(figure, "Who gains and who loses", "The numbers are applicants."),
         aside(
             _described("champion", found.champion),
@@ -122,12 +125,18 @@ def _disparity(found: SwapSet) -> str:
     others = groups[~groups["small"] & groups["di_change"].notna()]
     if others.empty or groups["small"][cohort.reference]:
         return ""
-    row = others.loc[at := others["di"].idxmin()]
+    # Who was furthest behind, who would be, and who would surely fall furthest.
+    falling = others["di_change"][others["di_change_high"] < 0].nsmallest(1).index
+    named = dict.fromkeys([others["di"].idxmin(), others["challenger_di"].idxmin(), *falling])
+    return joined(*(_change_for(cohort.titles[at], others.loc[at]) for at in named))
+
+
+def _change_for(title: str, row: pd.Series) -> str:
     net = round(row["swapped_in"] - row["swapped_out"])
     return (
-        f"There would be {abs(net):,} {'fewer' if net < 0 else 'more'} approvals for "
-        f"{cohort.titles[at]}, whose approval ratio (DI) would go from {row['di']:.3f} to "
-        f"{row['challenger_di']:.3f}"
+        f"There would be {abs(net):,} {'fewer' if net < 0 else 'more'} approvals for {title}, "
+        "whose "
+        f"approval ratio (DI) would go from {row['di']:.3f} to {row['challenger_di']:.3f}"
         f"{_noise(row['di_change_low'], row['di_change_high'])}."
     )
 
@@ -164,6 +173,18 @@ def _volume(found: SwapSet) -> Parts:
     return [Text(warning, "warning")]
 
 
+def _undecided(found: SwapSet) -> Text:
+    if not (total := found.undecided.sum()):
+        return aside()
+    shares = quotient(found.undecided, found.undecided + found.groups["n"].to_numpy())
+    words = (
+        f"{total:,.0f} applicants are left out because only one side decides them. That is "
+        f"{np.nanmax(shares):.0%} of {found.champion.cohort.titles[np.nanargmax(shares)]}, the "
+        "most of any group."
+    )
+    return Text(words, "warning" if np.nanmax(shares) >= _MANY_UNDECIDED else "aside")
+
+
 def _bad_rates(found: SwapSet) -> Parts:
     if found.bad_rates.empty:
         return []
@@ -183,6 +204,9 @@ def _bad_rates(found: SwapSet) -> Parts:
         aside(
             f"The share of {bad} among those with an outcome, with 95% intervals. A challenger "
             "does better if those it swaps in go bad less often than those it swaps out.",
-            wording.outcome_caution(found.study),
+            "Not every applicant has an outcome, and these rates and the AUC say nothing of "
+            "those who lack one."
+            if (found.champion.cohort.outcome == UNKNOWN).any()
+            else "",
         ),
     ]

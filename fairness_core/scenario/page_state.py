@@ -11,6 +11,18 @@ from fairness_core.scenario.settings import Settings, Share
 Subject = Literal["decisions", "outcomes", "baseline", "option"]
 
 
+Period = Literal["year", "quarter", "month"]
+
+
+class Matching(Settings):
+    """What makes an approved file comparable to a denied one."""
+
+    same: tuple[str, ...] = ()
+    more_is_better: tuple[str, ...] = ()
+    less_is_better: tuple[str, ...] = ()
+    loan_id: str | None = None
+
+
 class AuditChoices(Settings):
     """What the audit looks at. None leaves the choice to the data."""
 
@@ -22,6 +34,13 @@ class AuditChoices(Settings):
     crossed_cuts: tuple[Cut, ...] = ()
     segment: str | None = None
     controls: tuple[str, ...] = ()
+    control_cuts: tuple[Cut, ...] = ()  # a control with any is taken in bands
+    matching: Matching = Matching()
+    over_time: str | None = None
+    period: Period | None = None  # for a column of dates
+    peers: str | None = None  # a column of lenders, branches or products
+    peer: str | None = None  # the one to set against the rest
+    market: str | None = None
     joint_proxies: bool = False
 
 

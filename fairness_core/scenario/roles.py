@@ -14,6 +14,8 @@ from fairness_core.scenario.settings import Label, Labels, Settings, as_several
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
+NOTHING_TO_COMPARE = "Choose an outcome, a decision, a score or a price to compare the groups on."
+
 OutcomeKind = Literal["repayment", "decision", "other"]
 
 
@@ -115,8 +117,13 @@ class Outcome(Settings):
     @property
     def meaning(self) -> str:
         """The favorable outcome in a few words, such as "ltv at most 80"."""
-        bounds = {"low": self.at_least, "high": self.at_most}
-        return Filter(column=self.column, values=self.favorable, **bounds).meaning
+        return self.as_filter.meaning
+
+    @property
+    def as_filter(self) -> "Filter":
+        return Filter(
+            column=self.column, values=self.favorable, low=self.at_least, high=self.at_most
+        )
 
 
 class Decision(Settings):
@@ -227,7 +234,9 @@ class Roles(Settings):
     ----------
     protected : Attribute
     outcome, decision, score : Outcome, Decision, Score
-        At least one of them.
+        At least one of them, or else a `price`.
+    price : a column's name, optional
+        For loans that were all made, such as their interest rate.
     features : columns' names, optional
         By default every column that is not ruled out.
     weight, amount : a column's name, optional
@@ -244,6 +253,7 @@ class Roles(Settings):
     outcome: Outcome | None = None
     decision: Decision | None = None
     score: Score | None = None
+    price: str | None = None
     features: Labels | None = None
     weight: str | None = None
     amount: str | None = None
@@ -258,6 +268,7 @@ class Roles(Settings):
             outcome: Outcome | None = None,
             decision: Decision | None = None,
             score: Score | None = None,
+            price: str | None = None,
             features: Sequence[str] | None = None,
             weight: str | None = None,
             amount: str | None = None,
@@ -266,9 +277,20 @@ class Roles(Settings):
 
     @model_validator(mode="after")
     def _something_to_measure(self) -> Self:
-        if not (self.outcome or self.decision or self.score):
-            raise ValueError("Choose an outcome, a decision or a score to compare the groups on.")
+        if not (self.has_results or self.price):
+            raise ValueError(NOTHING_TO_COMPARE)
         return self
+
+    @property
+    def has_results(self) -> bool:
+        """Whether there is more to compare than a price."""
+        return bool(self.outcome or self.decision or self.score)
+
+    @property
+    def recorded_decision(self) -> Outcome | None:
+        if self.decision:
+            return self.decision.as_outcome
+        return self.outcome if self.outcome_is_the_decision else None
 
     @property
     def decider(self) -> Decider:
@@ -312,4 +334,6 @@ class Roles(Settings):
         """Every column that has a role other than feature."""
         parts = (self.outcome, self.decision, self.score, *self.filters)
         named = (*self.protected.columns, *(part.column for part in parts if part))
-        return tuple(dict.fromkeys(name for name in (*named, self.weight, self.amount) if name))
+        return tuple(
+            dict.fromkeys(name for name in (*named, self.price, self.weight, self.amount) if name)
+        )

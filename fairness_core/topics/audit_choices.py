@@ -74,13 +74,20 @@ def crossed_with(analysis: Analysis) -> Attribute | None:
     return known.get(name) or guessing.default_attribute(analysis.table, name)
 
 
-def segment(analysis: Analysis) -> str | None:
-    name = analysis.scenario.audit.segment
+def if_free(analysis: Analysis, name: str | None) -> str | None:
     return name if name in free_columns(analysis) else None
 
 
 def controls(analysis: Analysis) -> list[str]:
-    return [name for name in analysis.scenario.audit.controls if name in free_columns(analysis)]
+    return [
+        name for name in analysis.scenario.audit.controls if name in possible_controls(analysis)
+    ]
+
+
+def possible_controls(analysis: Analysis) -> list[str]:
+    """A score can always explain a price."""
+    score, free = analysis.scenario.roles.score, free_columns(analysis)
+    return free if score is None or score.column in free else [score.column, *free]
 
 
 def numeric_columns(analysis: Analysis) -> list[str]:
@@ -89,9 +96,16 @@ def numeric_columns(analysis: Analysis) -> list[str]:
 
 
 def price(analysis: Analysis) -> str | None:
-    numeric, chosen = numeric_columns(analysis), analysis.scenario.audit.price
+    numeric = numeric_columns(analysis)
+    chosen = analysis.scenario.audit.price or analysis.scenario.roles.price
     usual = (name for name in numeric if vocabulary.named(vocabulary.PRICE, name))
     return chosen if chosen in numeric else next(usual, None)
+
+
+def loan_id(analysis: Analysis) -> str | None:
+    chosen, names = analysis.scenario.audit.matching.loan_id, analysis.table.stored
+    likely = (name for name in names if vocabulary.named(vocabulary.LOAN_ID, name))
+    return chosen if chosen in names else next(likely, None)
 
 
 def subjects(analysis: Analysis) -> list[Subject]:

@@ -15,7 +15,9 @@ from fairness_core.scenario import Contender, Policy, Review, Score
 from fairness_core.topics import audit_choices
 from fairness_core.topics.analysis import Analysis
 from fairness_core.topics.cutoff import require_cutoff
-from fairness_core.topics.disparity import audit_of_decisions, audit_of_outcomes
+from fairness_core.topics.disparity import (
+    audit_of_the_record,
+)
 from fairness_core.topics.drivers import Drivers
 from fairness_core.topics.options import pinned_evaluation
 from fairness_core.topics.swaps import Side, SwapSet, swap_set
@@ -28,7 +30,7 @@ def contenders(analysis: Analysis, review: Review) -> list[Contender]:
     roles, offered = analysis.scenario.roles, audit_choices.subjects(analysis)
     pins = (pin.name for pin in review.pins if pin.is_comparable(analysis.scenario))
     return [
-        *([RECORD] if roles.decision or roles.outcome_is_the_decision else []),
+        *([RECORD] if roles.recorded_decision else []),
         *([BASELINE] if "baseline" in offered else []),
         *([OPTION] if "option" in offered else []),
         *(Contender(kind="pin", pin=name) for name in pins),
@@ -45,8 +47,10 @@ def chosen_contenders(analysis: Analysis, review: Review) -> tuple[Contender, Co
     analysis.study.dataset.require_rows()
     choices, offered = analysis.scenario.models, contenders(analysis, review)
 
+    other_columns = set(analysis.table.names) - set(analysis.scenario.roles.reserved)
+
     def usable(one: Contender | None) -> Contender | None:
-        is_there = one and one.score and analysis.table.find(one.score.column)
+        is_there = one and one.score and one.score.column in other_columns
         return one if is_there or one in offered else None
 
     challenger = usable(choices.challenger) or usable(OPTION)
@@ -74,7 +78,9 @@ def compare_columns(analysis: Analysis) -> SwapSet:
             "A challenger needs a champion. Name the lender's score or its decision.", "score"
         )
     if (found := compare_contenders(analysis, review)) is None:
-        raise InputError("Name the column with the challenger's scores.", "challenger")
+        raise InputError(
+            "Name a column with the challenger's scores, and with no other role.", "challenger"
+        )
     return found
 
 
@@ -152,7 +158,7 @@ def _side(
         score = score if option else challenging_score(study, score)
         cohort = _against_the_same(study.with_roles(score=score), study)
         return Side(contender.but(score=score), cohort, cutoff=score.cutoff)
-    audit = (audit_of_decisions if study.roles.decision else audit_of_outcomes)(study)
+    audit = audit_of_the_record(study)
     return Side(contender, audit.cohort, audit.approved.astype(float))
 
 

@@ -1,93 +1,108 @@
 """Does the disparity remain after allowing for other factors?"""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
-from fairness_core.base import limits
-from fairness_core.base.arrays import Floats
+from fairness_core.base.arrays import quotient
 from fairness_core.base.caching import cached
 from fairness_core.base.errors import InputError
 from fairness_core.base.progress import progress
-from fairness_core.data.cohort import Cohort
-from fairness_core.data.feature_choice import load_features
-from fairness_core.data.samples import Sample
-from fairness_core.evaluation.study import Study
-from fairness_core.files.values import Categories, Feature
-from fairness_core.measure.intervals import Z
-from fairness_core.models.encoding import Encoding
-from fairness_core.models.objective import Objective
-from fairness_core.models.solver import Solver
-from fairness_core.topics import audit_choices
+from fairness_core.files.table import Table
+from fairness_core.measure.confusion import FAVORABLE, UNFAVORABLE
+from fairness_core.measure.intervals import Z, difference_interval, normal_p
+from fairness_core.models.regression import Design, Regression, logit, mean_effects
 from fairness_core.topics.analysis import Analysis
+from fairness_core.topics.control_columns import (
+    Control,
+    ControlColumns,
+    Obstacle,
+    chosen_controls,
+    coefficients_table,
+    control_columns,
+    obstacle_to,
+    with_interval,
+)
 from fairness_core.topics.disparity import Audit
-
-_LARGEST_ERROR = 20  # of a log odds ratio; past it the estimate is running off to infinity
 
 
 @dataclass(frozen=True, eq=False)
 class Controlled:
     audit: Audit
-    controls: list[str]
-    odds: pd.DataFrame  # from `odds_ratios`
+    controls: ControlColumns
+    groups: pd.DataFrame  # under each other group's number; docs/cli.md lists the columns
+    coefficients: pd.DataFrame  # in log-odds
+    pseudo_r_squared: float
+    auc: float
 
 
 def after_controls(analysis: Analysis, audit: Audit) -> Controlled | None:
     """None until the user has chosen a control."""
-    names = audit_choices.controls(analysis)
-    return _controlled(audit, analysis.study, tuple(names)) if names else None
+    controls = chosen_controls(analysis)
+    return controlled(audit, analysis.table, controls) if controls else None
 
 
 @cached()
-def _controlled(audit: Audit, study: Study, names: tuple[str, ...]) -> Controlled:
-    features = load_features(study.table, study.roles.outcome, audit.cohort, list(names))
-    return Controlled(audit, list(names), odds_ratios(audit, features))
-
-
-def odds_ratios(audit: Audit, controls: Sequence[Feature]) -> pd.DataFrame:
-    """Each other group's odds of approval over the reference's, before and after the controls.
-
-    Both come from an unpenalized logistic regression, with Wald intervals.
-    """
-    cohort = audit.cohort
-    if not np.isin(audit.approved, (0, 1)).all():
+def controlled(audit: Audit, table: Table, controls: tuple[Control, ...]) -> Controlled:
+    """By logistic regression. The raw figures are of the same rows."""
+    if audit.approved.dtype != bool and not np.isin(audit.approved, (0, 1)).all():
         raise InputError("A randomized rule has no fixed decisions to explain. Choose a fixed one.")
     progress("Controlling for the factors", 0.3)
-    decided = replace(cohort, outcome=audit.approved.astype(np.int8))
-    frame = pd.DataFrame({"group": [cohort.titles[group] for group in cohort.others]})
-    for name, features in ("before", []), ("after", controls):
-        estimates, errors = _log_odds_ratios(decided, features)
-        frame[name] = np.exp(estimates)
-        frame[f"{name}_low"] = np.exp(estimates - Z * errors)
-        frame[f"{name}_high"] = np.exp(estimates + Z * errors)
-    return frame.assign(small=~audit.compared[cohort.others])
-
-
-def _log_odds_ratios(cohort: Cohort, controls: Sequence[Feature]) -> tuple[Floats, Floats]:
-    features = [Categories("group", cohort.group, cohort.groups), *controls]
-    sample = Sample.of(cohort).merged(features)
-    encoding = Encoding.learn(features, sample)
-    if (terms := len(encoding.scales)) > limits.CONTROL_TERMS:
-        raise InputError(
-            f"The controls make {terms:,} terms (one for each number and each category), and the "
-            f"limit is {limits.CONTROL_TERMS}. Choose fewer."
+    columns = control_columns(
+        table, replace(audit.cohort, outcome=audit.approved.astype(np.int8)), controls
+    )
+    cohort, design = columns.cohort, Design(columns.cohort, columns.features)
+    fit, reference = logit(design), cohort.reference
+    denied, approved = design.sample.sizes[:, [UNFAVORABLE, FAVORABLE]].T
+    size, tallies = denied + approved, list(zip(approved, denied + approved, strict=True))
+    estimates, errors = fit.estimates(design.contrasts)
+    obstacles = [_obstacle(fit, at, reference, np.isnan(estimates[at])) for at in range(len(size))]
+    known = np.array([np.nan if obstacle else 1 for obstacle, _ in obstacles])
+    estimates, rates = estimates * known, quotient(approved, size)
+    raw_low, raw_high = np.transpose(
+        [difference_interval(one, tallies[reference]) for one in tallies]
+    )
+    effects, effect_errors = mean_effects(fit)
+    with np.errstate(over="ignore"):
+        odds, odds_low, odds_high = np.exp(
+            [estimates, estimates - Z * errors, estimates + Z * errors]
         )
-    objective = Objective(
-        encoding.blocks(features, sample),
-        sizes=sample.sizes,
-        scales=encoding.scales,
-        ridge=np.zeros(terms),
+    groups = {
+        "group": cohort.groups,
+        "n": size.astype(int),
+        "raw": rates - rates[reference],
+        "raw_low": raw_low,
+        "raw_high": raw_high,
+        **with_interval("effect", effects * known, effect_errors),
+        "raw_odds_ratio": quotient(approved * denied[reference], denied * approved[reference]),
+        "odds_ratio": odds,
+        "odds_low": odds_low,
+        "odds_high": odds_high,
+        "p_value": normal_p(estimates, errors),
+        "small": np.minimum(size, size[reference]) < audit.screening.min_group_size,
+        "obstacle": [obstacle for obstacle, _ in obstacles],
+        "given_away_by": [names for _, names in obstacles],
+    }
+    area = design.sample.counts(fit.predictions().round(9)).overall_auc()
+    return Controlled(
+        audit,
+        columns,
+        pd.DataFrame(groups).drop(reference),
+        coefficients_table(fit),
+        fit.explained,
+        area,
     )
-    coefficients = Solver(objective).unpenalized.coefficients
-    information = objective.curvature(coefficients)[0] * objective.applicants
-    by_group = encoding.level_terms(0, len(cohort.groups))
-    contrasts = by_group[cohort.others] - by_group[cohort.reference]
-    # Where a control gives the group away the matrix is singular, and the error comes out huge.
-    covariance = np.linalg.inv(information + 1e-6 * np.eye(len(information)))
-    errors = np.sqrt(np.einsum("gi,ij,gj->g", contrasts, covariance, contrasts))
-    usable = (
-        (errors > 0) & (errors < _LARGEST_ERROR) & (sample.sizes.sum(axis=1)[cohort.others] > 0)
-    )
-    return np.where(usable, contrasts @ coefficients, np.nan), np.where(usable, errors, np.nan)
+
+
+def _obstacle(
+    fit: Regression, group: int, reference: int, is_unknown: bool
+) -> tuple[Obstacle, list[str]]:
+    sizes = fit.design.sample.sizes[[group, reference]]
+    if not sizes.any(axis=1).all():
+        return "no rows", []
+    if not sizes[:, UNFAVORABLE].all():
+        return "all approved", []
+    if not sizes[:, FAVORABLE].all():
+        return "all denied", []
+    return obstacle_to(fit, fit.design.contrasts[group]) if is_unknown else ("", [])

@@ -8,6 +8,7 @@ import pandas as pd
 
 from fairness_core.base.arrays import Bools, Floats
 from fairness_core.base.caching import cached
+from fairness_core.base.errors import InputError
 from fairness_core.data.cohort import Cohort
 from fairness_core.data.groups import refuse_identifiers
 from fairness_core.evaluation.applicants import judged_applicants
@@ -113,6 +114,15 @@ def audit_for_findings(study: Study) -> Audit:
     return OF_THE_FILE[subject_of_findings(study.roles)](study)
 
 
+def audit_of_the_record(study: Study) -> Audit:
+    """The lender's own approvals and denials, in whichever role they are."""
+    if not study.roles.recorded_decision:
+        raise InputError(
+            "This needs the lender's recorded decisions. Say which column has them.", "decision"
+        )
+    return audit_of_decisions(study) if study.roles.decision else audit_of_outcomes(study)
+
+
 def audit_beside(findings: Audit, study: Study) -> Audit | None:
     """Of the lender's decisions and its score, the one that `findings` is not, if there is one."""
     if findings.subject == "baseline" and study.roles.outcome_is_the_decision:
@@ -135,6 +145,12 @@ def audit_of_decisions(study: Study) -> Audit:
 @cached()
 def audit_of_outcomes(study: Study) -> Audit:
     """The recorded outcomes, on every row that has one."""
+    if not study.roles.outcome:
+        raise InputError(
+            "These loans have only a price, so there are no approvals or outcomes to compare. "
+            "Choose an outcome or a decision.",
+            "outcome",
+        )
     cohort = study.with_roles(decision=None, score=None).cohort
     return Audit(cohort, cohort.outcome == FAVORABLE, study.screening, study.roles, "outcomes")
 

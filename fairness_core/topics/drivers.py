@@ -34,6 +34,7 @@ class Drivers:
     attribution: Attribution
     gaps: pd.DataFrame  # by group: `gap`, `unexplained`, and whether the gap is `beyond_chance`
     contributions: pd.DataFrame  # by group and feature; none from a stand-in that fits poorly
+    left_out: dict[str, str]  # the columns that are not features by default, each with its reason
     group: int  # the one that `ranking` is for
     ranking: pd.DataFrame  # the features that contribute most, with what each is worth
 
@@ -79,8 +80,10 @@ def find_drivers(analysis: Analysis) -> Drivers:
     group = next((at for at in others if cohort.groups[at] == chosen), None)
     if group is None:  # the one whose scores are furthest behind
         group = int((gaps["gap"][others] * cohort.direction).fillna(np.inf).idxmin())
+    checks = analysis.study.dataset.column_checks() if evaluation.option.features is None else []
+    left_out = {one.column: one.reason for one in checks if not one.usable}
     ranking = _ranking(attribution, group, evaluation.option.features)
-    return Drivers(evaluation, subject, attribution, gaps, contributions, group, ranking)
+    return Drivers(evaluation, subject, attribution, gaps, contributions, left_out, group, ranking)
 
 
 @cached()

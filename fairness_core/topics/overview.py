@@ -14,10 +14,33 @@ from fairness_core.measure.confusion import FAVORABLE, UNKNOWN
 from fairness_core.scenario import Attribute, Outcome, Roles, Screening
 from fairness_core.topics.analysis import Analysis
 from fairness_core.topics.audit_choices import chosen_attributes, chosen_outcomes
+from fairness_core.topics.control_columns import Control, chosen_controls
+from fairness_core.topics.controls import Controlled, controlled
 from fairness_core.topics.disparity import Audit, audit_of_outcomes
 from fairness_core.topics.segments import MISSING
 
 _MOST_CATEGORIES = 20
+_RAW = [
+    "group",
+    "n",
+    "rate",
+    "di",
+    "di_low",
+    "di_high",
+    "spd",
+    "denial_ratio",
+    "p_value",
+    "finding",
+]
+_ADJUSTED = [
+    "effect",
+    "effect_low",
+    "effect_high",
+    "odds_ratio",
+    "odds_low",
+    "odds_high",
+    "obstacle",
+]
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,14 +60,51 @@ class Overview:
     roles: Roles
     pairs: list[Pair]  # the roles' own attribute and outcomes come first
     screening: Screening
+    adjusted: dict[Attribute, Controlled]  # against the first outcome, if there are controls
+
+    @property
+    def first_pairs(self) -> list[Pair]:
+        """Each attribute against what the findings describe."""
+        return [one for one in self.pairs if one.outcome == self.pairs[0].outcome]
+
+    def table(self) -> pd.DataFrame:
+        """A row for each of their groups but the references, raw and adjusted."""
+        frames = []
+        for pair in self.first_pairs:
+            if pair.audit:
+                cohort, frame = pair.audit.cohort, pair.audit.table()[_RAW]
+                frame.insert(0, "attribute", pair.attribute.name)
+                frame.insert(1, "reference", cohort.groups[cohort.reference])
+                if found := self.adjusted.get(pair.attribute):
+                    frame = frame.join(found.groups[_ADJUSTED])
+                frames.append(frame.drop(cohort.reference))
+        return pd.concat(frames, ignore_index=True) if frames else pd.DataFrame()
 
 
 def overview(analysis: Analysis) -> Overview:
     roles, screening = analysis.scenario.roles, analysis.scenario.screening
     attributes, outcomes = tuple(chosen_attributes(analysis)), tuple(chosen_outcomes(analysis))
-    return Overview(
-        roles, audit_pairs(analysis.table, roles, attributes, outcomes, screening), screening
-    )
+    table, adjusted = analysis.table, {}
+    pairs = audit_pairs(table, roles, attributes, outcomes, screening)
+    controls = () if table.origin.no_rows else chosen_controls(analysis)
+    for pair in pairs:
+        # Age may be a control for race, but not for itself.
+        own = tuple(one for one in controls if one.name not in pair.attribute.columns)
+        if own and pair.audit and pair.outcome == outcomes[0]:
+            adjusted[pair.attribute] = _adjusted(table, pair.audit.roles, screening, own)
+    return Overview(roles, pairs, screening, adjusted)
+
+
+@cached(size=8)
+def _adjusted(
+    table: Table, roles: Roles, screening: Screening, controls: tuple[Control, ...]
+) -> Controlled:
+    return controlled(_audited(table, roles, screening), table, controls)
+
+
+def _audited(table: Table, roles: Roles, screening: Screening) -> Audit:
+    cohort = build_cohort(table, roles)
+    return Audit(cohort, cohort.outcome == FAVORABLE, screening, roles, "outcomes")
 
 
 def frequencies(analysis: Analysis) -> pd.DataFrame:
@@ -73,11 +133,10 @@ def audit_pairs(
 def _pair(table: Table, roles: Roles, screening: Screening) -> Pair:
     assert roles.outcome is not None
     try:
-        cohort = build_cohort(table, roles)
+        audit = _audited(table, roles, screening)
     except InputError as error:
         markers = error.markers if isinstance(error, CodesError) else ()
         return Pair(roles.protected, roles.outcome, problem=str(error), markers=markers)
-    audit = Audit(cohort, cohort.outcome == FAVORABLE, screening, roles, "outcomes")
     everyone = build_cohort(table, roles, keep_unknown=True)
     values = table.column(roles.outcome.column).categories() if roles.outcome.favorable else None
     if values is None or len(values.labels) > _MOST_CATEGORIES:

@@ -1,51 +1,158 @@
-"""Do scores or prices differ?"""
+"""Do the groups pay different prices, for the loans that were made?"""
 
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from fairness_core.base.arrays import Floats, quotient
-from fairness_core.data.questions import require_no_codes
-from fairness_core.measure.intervals import Z
+from fairness_core.base.arrays import Floats, means_by, quotient
+from fairness_core.base.caching import cached
+from fairness_core.base.progress import progress
+from fairness_core.data import vocabulary
+from fairness_core.data.cohort import Cohort
+from fairness_core.data.selection import build_cohort
+from fairness_core.evaluation.study import Study
+from fairness_core.measure.intervals import normal_p
+from fairness_core.models.regression import Design, Regression, least_squares
+from fairness_core.scenario import Filter, Roles
 from fairness_core.topics import audit_choices
 from fairness_core.topics.analysis import Analysis
-from fairness_core.topics.disparity import Audit
+from fairness_core.topics.control_columns import (
+    Control,
+    ControlColumns,
+    chosen_controls,
+    coefficients_table,
+    control_columns,
+    obstacle_to,
+    with_interval,
+)
+
+PERCENTILES = (10, 25, 50, 75, 90)
+MOST_OVERPRICED = 20
+_LARGEST_RATE = 60  # in percent
 
 
 @dataclass(frozen=True, eq=False)
 class Prices:
-    column: str | None  # None for the scores behind the audit
-    differences: pd.DataFrame  # from `mean_differences`
+    """All of it is on the loans that have the price and every control."""
+
+    study: Study
+    column: str
+    loan_id: str | None
+    made: Filter | None  # what marks a loan as made, if anything in the file does
+    controls: ControlColumns
+    values: Floats
+    fit: Regression
+    groups: pd.DataFrame  # under each other group's number; docs/cli.md lists the columns
+    coefficients: pd.DataFrame
+
+    @property
+    def is_a_percentage(self) -> bool:
+        """A rate that is never over 1 may be a fraction, so its unit is not known."""
+        some = np.abs(self.values[:: max(len(self.values) // 10_000, 1)])
+        is_rate = vocabulary.named(vocabulary.RATE, self.column)
+        return bool(is_rate and np.quantile(some, 0.99) > 1 and np.median(some) < _LARGEST_RATE)
+
+    @cached()
+    def distributions(self) -> pd.DataFrame:
+        """By group: its size, mean and `PERCENTILES`, as "p10" and so on."""
+        sample, shares = self.fit.design.sample, np.divide(PERCENTILES, 100)
+        rows = np.full((len(sample.sizes), 1 + len(shares)), np.nan)
+        for row, span in zip(rows, sample.group_spans, strict=True):
+            if len(values := self.values[sample.rows[span]]):
+                weight = None if sample.weight is None else sample.weight[span]
+                row[0] = np.average(values, weights=weight)
+                row[1:] = np.quantile(values, shares, method="inverted_cdf", weights=weight)
+        frame = pd.DataFrame(rows, columns=["mean", *(f"p{one}" for one in PERCENTILES)])
+        return frame.assign(
+            group=self.controls.cohort.groups, n=sample.sizes.sum(axis=1).astype(int)
+        )
+
+    @cached()
+    def overpriced(self) -> pd.DataFrame:
+        """The loans furthest above what the controls predict for one in the reference group."""
+        cohort, design = self.controls.cohort, self.fit.design
+        rows = design.sample.rows
+        own = np.nan_to_num(self.fit.estimates(design.contrasts)[0])[design.sample.group]
+        predicted = self.fit.predictions() - own
+        excess = self.values[rows] - predicted
+        top = np.argpartition(-excess, min(MOST_OVERPRICED, len(rows)) - 1)[:MOST_OVERPRICED]
+        top = top[np.lexsort([rows[top], -excess[top]])]
+        in_file = cohort.file_rows[rows[top]]
+        columns = {
+            "row": in_file + 1,
+            "loan_id": self.study.table.texts(self.loan_id)[in_file].to_list()
+            if self.loan_id
+            else "",
+            "group": np.take(cohort.groups, cohort.group[rows[top]]),
+            "price": self.values[rows[top]],
+            "predicted": predicted[top],
+            "excess": excess[top],
+        }
+        return pd.DataFrame(columns).query("excess > 0")
 
 
-def compare_prices(analysis: Analysis, audit: Audit) -> Prices | None:
-    """The chosen or likely price column, or else the scores, if there are any."""
+def compare_prices(analysis: Analysis) -> Prices | None:
+    """None if no column is chosen, and none looks like a price."""
     analysis.study.dataset.require_rows()
-    if name := audit_choices.price(analysis):
-        require_no_codes(analysis.table, name, analysis.table.repeats())
-        values = analysis.table.column(name).numbers().values[audit.cohort.rows]
-        return Prices(name, mean_differences(audit, values))
-    if audit.cohort.score is None:
+    if (name := audit_choices.price(analysis)) is None:
         return None
-    return Prices(None, mean_differences(audit, audit.cohort.score))
+    controls = tuple(one for one in chosen_controls(analysis) if one.name != name)
+    return _prices(analysis.study, name, audit_choices.loan_id(analysis), controls)
 
 
-def mean_differences(audit: Audit, values: Floats) -> pd.DataFrame:
-    """Each group's mean, and its difference from the reference's in pooled standard deviations."""
-    cohort, known = audit.cohort, ~np.isnan(values)
-    center = values[known].mean() if known.any() else 0.0
-    centered, blank = np.where(known, values - center, 0), known.astype(np.int8) - 1
-    n, total, squares = (
-        cohort.tally(blank, 1, times)[0] for times in (None, centered, centered**2)
+@cached()
+def _prices(study: Study, name: str, loan_id: str | None, controls: tuple[Control, ...]) -> Prices:
+    progress("Comparing the prices", 0.3)
+    table, roles, made = study.table, study.roles, _made(study)
+    filters = [*roles.filters, *filter(None, [made])]
+    priced = Roles(
+        protected=roles.protected.but(reference=None),
+        price=name,
+        weight=roles.weight,
+        filters=filters,
     )
-    means, reference = quotient(total, n), cohort.reference
-    variation = np.maximum(squares - total * means, 0)
-    both = n + n[reference]
-    spread = np.sqrt(quotient(variation + variation[reference], np.maximum(both - 2, 0)))
-    smd = quotient(means - means[reference], spread)
-    error = np.sqrt(quotient(both, n * n[reference]) + quotient(smd**2, 2 * both))
-    error[reference] = np.nan
-    columns = {"group": cohort.titles, "n": n, "mean": means + center, "smd": smd}
-    columns["small"] = n < audit.screening.min_group_size
-    return pd.DataFrame(columns | {"smd_low": smd - Z * error, "smd_high": smd + Z * error})
+    loans = build_cohort(table, priced).against(study.cohort.groups[study.cohort.reference])
+    columns = control_columns(table, loans, controls)
+    cohort = columns.cohort
+    values = table.column(name).numbers().values[cohort.rows]
+    fit = least_squares(Design(cohort, columns.features), values)
+    groups = _by_group(cohort, values, fit, study.screening.min_group_size)
+    return Prices(study, name, loan_id, made, columns, values, fit, groups, coefficients_table(fit))
+
+
+def _made(study: Study) -> Filter | None:
+    """In HMDA, an approval that was not accepted has a rate too."""
+    table, decision = study.table, study.roles.recorded_decision
+    for column, values in table.layout.made.items() if table.layout else ():
+        if found := table.find(column):
+            return Filter(column=found, values=values)
+    return decision.as_filter if decision else None
+
+
+def _by_group(cohort: Cohort, values: Floats, fit: Regression, fewest: int) -> pd.DataFrame:
+    group, weight, reference = cohort.group, cohort.applicants, cohort.reference
+    size = fit.design.sample.sizes.sum(axis=1)
+    means = means_by(group, len(size), values, weight)
+    # HC3 again, which for a mean has this form.
+    variances = quotient(
+        np.bincount(group, weight * (values - means[group]) ** 2, len(size)), (size - 1) ** 2
+    )
+    estimates, errors = fit.estimates(fit.design.contrasts)
+    is_empty = (size == 0) | (size[reference] == 0)
+    estimates[is_empty], errors[np.minimum(size, size[reference]) < 2] = np.nan, np.nan
+    obstacles = [
+        ("no rows", []) if empty else obstacle_to(fit, contrast) if np.isnan(estimate) else ("", [])
+        for empty, contrast, estimate in zip(is_empty, fit.design.contrasts, estimates, strict=True)
+    ]
+    columns = {
+        "group": cohort.groups,
+        "n": size.astype(int),
+        **with_interval("raw", means - means[reference], np.sqrt(variances + variances[reference])),
+        **with_interval("adjusted", estimates, errors),
+        "p_value": normal_p(estimates, errors),
+        "small": np.minimum(size, size[reference]) < fewest,
+        "obstacle": [obstacle for obstacle, _ in obstacles],
+        "given_away_by": [names for _, names in obstacles],
+    }
+    return pd.DataFrame(columns).drop(reference)

@@ -50,7 +50,7 @@ def intersect(analysis: Analysis, audit: Audit) -> Intersections | None:
 
 def within_segments(analysis: Analysis, audit: Audit) -> Segments | None:
     """None until the user has chosen a column."""
-    if (name := audit_choices.segment(analysis)) is None:
+    if (name := audit_choices.if_free(analysis, analysis.scenario.audit.segment)) is None:
         return None
     parts = segments(analysis.table, name, audit.cohort.rows)
     count = len(_by_segment(audit, parts)[0])

@@ -46,6 +46,7 @@ class SwapSet:
     bad_rates: pd.DataFrame  # by group and then for everyone; no rows without such outcomes
     aucs: tuple[float, float]
     auc_change: Change
+    undecided: Floats  # by group, the champion's applicants whom the challenger has no score for
 
     def table(self) -> pd.DataFrame:
         """docs/api.md lists the columns."""
@@ -53,6 +54,7 @@ class SwapSet:
 
 
 def swap_set(study: Study, champion: Side, challenger: Side) -> SwapSet:
+    whole = None if champion.evaluation or challenger.evaluation else champion.cohort
     champion, challenger = _decided(*_on_the_same_rows(champion, challenger))
     cohort = champion.cohort
     assert champion.approved is not None and challenger.approved is not None
@@ -62,8 +64,10 @@ def swap_set(study: Study, champion: Side, challenger: Side) -> SwapSet:
     has_bad_rates = study.roles.outcome and study.roles.outcome.kind != "decision"
     bad_rates = _bad_rates(pair.swaps()) if has_bad_rates else pd.DataFrame()
     groups = _by_group(pair, cohort, study.screening.min_group_size)
+    sizes = groups["n"].to_numpy(float)
+    undecided = (sizes if whole is None else np.bincount(whole.group, whole.weight)) - sizes
     return SwapSet(
-        study, champion, challenger, groups, bad_rates, *_aucs(cohort, challenger.cohort)
+        study, champion, challenger, groups, bad_rates, *_aucs(cohort, challenger.cohort), undecided
     )
 
 

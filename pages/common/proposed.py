@@ -8,6 +8,7 @@ from fairness_core.data.outcome_proposal import OutcomeProposal
 from fairness_core.data.proposal import Proposal
 from fairness_core.data.score_proposal import ScoreProposal
 from fairness_core.scenario import Decision, Outcome, Roles
+from fairness_core.scenario.roles import NOTHING_TO_COMPARE
 
 Fields = dict[str, Any]
 
@@ -56,8 +57,8 @@ def open_question(fields: Fields) -> str:
     """What the user must still choose before these roles can be tried."""
     if not fields["protected"]:
         return "Choose the protected attribute."
-    if not (fields["outcome"] or fields["decision"] or fields["score"]):
-        return "Choose an outcome, a decision or a score to compare the groups on."
+    if not (fields["outcome"] or fields["decision"] or fields["score"] or fields["price"]):
+        return NOTHING_TO_COMPARE
     for role, meaning in ("outcome", "favorable"), ("decision", "an approval"):
         if fields[role] and not finished(fields, role):
             return f"Say what counts as {meaning} in {quoted(fields[role]['column'])}."

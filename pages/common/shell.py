@@ -159,7 +159,10 @@ def _describe(scenario: Scenario) -> None:
         facts["Approved, on record"] = roles.decision.as_outcome.meaning
     if roles.scope:
         facts["Only rows with"] = roles.scope
-    facts["Baseline"] = wording.baseline_name(roles)
+    if roles.price:
+        facts["Price"] = roles.price
+    if roles.has_results:
+        facts["Baseline"] = wording.baseline_name(roles)
     if scenario.cutoff_rule != "same-approvals":
         facts["Fixes are compared at"] = wording.CUTOFF_RULES[scenario.cutoff_rule].name.lower()
     if what_if := wording.departures(scenario):

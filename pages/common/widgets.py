@@ -22,6 +22,7 @@ _ON_THE_DATA_PAGE: dict[str | None, str] = {
     "cuts": "the cut points",
     "outcome": "the outcome",
     "outcome_kind": "what the outcome records",
+    "decision": "the recorded decision",
     "score": "the baseline",
     "features": "the features",
     "test_size": "the held-out share",
@@ -69,7 +70,11 @@ def cutoff(analysis: Analysis, on_change: Callable[[float | None], None]) -> Non
 
 
 def cut_points(
-    label: str, column: Column, cuts: Sequence[float], on_change: Callable[[list[float]], None]
+    label: str,
+    column: Column,
+    cuts: Sequence[float],
+    on_change: Callable[[list[float]], None],
+    with_none: str = "None: each value is a group",
 ) -> None:
     def change(typed: str) -> None:
         try:
@@ -79,7 +84,7 @@ def cut_points(
 
     st.text_input(
         label,
-        placeholder="None: each value is a group",
+        placeholder=with_none,
         help='62 makes the groups "under 62" and "62 and over".',
         **state.controlled(label, ", ".join(f"{cut:.12g}" for cut in cuts), change),
     )

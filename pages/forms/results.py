@@ -49,6 +49,15 @@ def choose_outcome(table: Table, roles: Fields, _analysis: Analysis | None) -> N
         placeholder="None",
         **draft.tied("outcome", column, with_column),
     )
+    if not outcome and (roles["price"] or not (roles["decision"] or roles["score"])):
+        right.selectbox(
+            "Or a price alone",
+            [name for name in table.names if holds_numbers(table, name)],
+            None,
+            placeholder="A rate, a fee or a limit",
+            help="For a file of loans that were all made.",
+            **draft.tied("price", roles["price"], lambda new: {"price": new}),
+        )
     if not outcome:
         return
     right.selectbox(

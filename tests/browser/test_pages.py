@@ -16,10 +16,12 @@ RESULTS = ".lp-tile, .fl-table, .js-plotly-plot"
 
 
 def check_fannie_mae(visitor):
-    visitor.go("Audit").click("Overview", "tab")
+    visitor.go("Audit").click("For whom?", "tab")
     for _, reference, outcome, group, di, spd in FANNIE_MAE:
         if reference != "Male":
-            visitor.click("Groups", "tab").click(reference, "radio").click("Overview", "tab")
+            visitor.click("Is there a gap?", "tab").click(reference, "radio").click(
+                "For whom?", "tab"
+            )
         row = next(row for row in visitor.rows("Overview") if row[1] == f"{group} / {reference}")
         assert (row[2:4] if outcome == "ltv" else row[5:7]) == [f"{di:.4f}", f"{spd:+.4f}"]
 
@@ -40,9 +42,9 @@ def test_fannie_mae_from_the_full_file_and_its_lesson(visit, file_a):
 
 def test_an_intersection_becomes_the_attribute_and_tables_download(visit):
     visitor = (
-        visit().open("audit").click("Intersections", "tab").pick("Cross the groups with", "purpose")
+        visit().open("audit").click("For whom?", "tab").pick("Cross the groups with", "purpose")
     )
-    visitor.click("Use this intersection").click("Groups", "tab")
+    visitor.click("Use this intersection").click("Is there a gap?", "tab")
     assert "group × purpose" in visitor.sidebar
     with visitor.page.expect_download() as download:
         visitor.page.get_by_role("button", name="CSV").first.click()

@@ -52,8 +52,8 @@ EDITS = [  # page and tab, control, values, and the settings that it names
         ["model.criterion"],
     ),
     (["explore"], "Training rows", [False, True], ["show_training"]),
-    (["audit", "Like for like"], "Segment by", ["income", "loan_amount"], ["audit.segment"]),
-    (["audit", "Groups"], "Whose results", ["outcomes", "baseline"], ["audit.subject"]),
+    (["audit", "After controls?"], "Segment by", ["income", "loan_amount"], ["audit.segment"]),
+    (["audit", "Is there a gap?"], "Whose results", ["outcomes", "baseline"], ["audit.subject"]),
     (["compare", "All methods"], "Target gap, in points", [2.0, 9.0], ["target.max_gap"]),
     (["stakeholders"], "Gain on a repaid loan", [0.3, 700.0], ["payoffs.gain"]),
     (
@@ -116,7 +116,7 @@ def test_intersecting_keeps_the_cutoff_and_each_columns_own_cuts(on_the_book):
         for age in ("under 55", "55 and over")
         for income in ("under 50000", "50000 and over")
     ]
-    dashboard.go("audit", "Intersections").set("Cross the groups with", "sex")
+    dashboard.go("audit", "For whom?").set("Cross the groups with", "sex")
     roles = dashboard.click("Use this intersection on every page").scenario.roles
     assert [(cut.column, cut.at) for cut in roles.protected.cuts] == [
         ("age", 55),
@@ -149,7 +149,7 @@ def test_cut_points_are_read_as_people_type_them(typed, cuts):
 
 
 def test_a_second_attribute_has_its_own_cut_which_reaches_the_report(on_the_book):
-    dashboard = on_the_book(f"--protected race {SCORE}").go("audit", "Intersections")
+    dashboard = on_the_book(f"--protected race {SCORE}").go("audit", "For whom?")
     dashboard.set("Cross the groups with", "age")
     assert {row[0] for row in dashboard.tables["Intersections"]} == {"under 62", "62 and over"}
     dashboard.set("Cut points in age", "30")
@@ -159,9 +159,9 @@ def test_a_second_attribute_has_its_own_cut_which_reaches_the_report(on_the_book
 @pytest.mark.parametrize("subject", ["decisions", "outcomes", "baseline", "option"])
 def test_the_reports_audit_is_the_audit_page_as_it_was_left(on_the_book, subject):
     dashboard = on_the_book(f"--protected race {SCORE} {DECISION} {OUTCOME}")
-    dashboard.go("compare").click("Thresholds by group").go("audit", "Groups")
+    dashboard.go("compare").click("Thresholds by group").go("audit", "Is there a gap?")
     dashboard.set("Whose results", subject).set("A column of numbers", "income")
-    dashboard.go("audit", "Like for like").set("Segment by", "sex")
+    dashboard.go("audit", "After controls?").set("Segment by", "sex")
     shown = {}
     for tab in [tab.label for tab in dashboard.app.tabs]:
         shown |= dashboard.go("audit", tab).tables
@@ -191,7 +191,7 @@ def test_opening_a_pin_changes_the_option_alone():
     assert "Trees" in dashboard.app.toast[0].value
     dashboard.go("data").set("Model", "logistic").set("Features", ["income"])
     before = (
-        dashboard.go("audit", "Like for like").set("Segment by", "income").go("report").scenario
+        dashboard.go("audit", "After controls?").set("Segment by", "income").go("report").scenario
     )
     baseline = dashboard.tables["Options"][0]
     after = dashboard.click("Use this option").scenario

@@ -16,7 +16,7 @@ BOOK = lenders_book()
 
 
 def counts(dashboard):
-    rows = dashboard.go("audit", "Groups").tables["Groups"]
+    rows = dashboard.go("audit", "Is there a gap?").tables["Groups"]
     return {row[0]: (int(row[2].replace(",", "")), int(row[1].replace(",", ""))) for row in rows}
 
 
@@ -116,9 +116,9 @@ def with_codes(write):
 @pytest.mark.parametrize(
     ("tab", "choice"),
     [
-        ("Overview", None),
-        ("Intersections", "Cross the groups with"),
-        ("Like for like", "Segment by"),
+        ("For whom?", None),
+        ("For whom?", "Cross the groups with"),
+        ("After controls?", "Segment by"),
     ],
 )
 def test_a_code_is_asked_about_wherever_its_column_is_cut_and_pins_survive(write, tab, choice):

@@ -11,10 +11,9 @@ from tests.test_report import LOANS, ROLES
 
 VIEWS = {  # (page, tab): a table that shows it worked
     ("data", None): "Group sizes",
-    ("audit", "Groups"): "Groups",
-    ("audit", "Overview"): "Overview",
-    ("audit", "Intersections"): "Intersections",
-    ("audit", "Proxies"): "Proxies",
+    ("audit", "Is there a gap?"): "Groups",
+    ("audit", "For whom?"): "Overview",
+    ("models", "Proxies"): "Proxies",
     ("models", "What drives the gap?"): "Drivers for every group",
     ("compare", "All methods"): "Fixes at the target gap",
     ("compare", "Does reweighing survive training?"): "Reweighing by stage",

@@ -68,6 +68,8 @@ class Layout(_Described):
     derived: tuple[Derived, ...] = ()
     protected: tuple[Attribute, ...] = ()
     outcomes: tuple[Outcome, ...] = ()
+    controls: dict[str, str] = {}  # what a reviewer would allow for -> pattern of its names
+    made: dict[str, tuple[str, ...]] = {}  # column -> the values of loans that were made
     not_features: dict[str, str] = {}  # reason -> pattern of names
     leaks: dict[str, str] = {}  # pattern of outcome names -> pattern of the names that leak them
     known: str = ""  # pattern of further names that the leak lists have considered

@@ -1,11 +1,16 @@
 """The charts of an audit."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from fairness_core.measure.disparity import FLAGGED, NOT_FLAGGED
 from fairness_core.present.charts import theme
 from fairness_core.topics.disparity import Audit
+
+_MOST_TICKS = 8
 
 
 def forest_figure(audit: Audit) -> go.Figure:
@@ -130,3 +135,86 @@ def proxies_figure(strengths: pd.DataFrame, titles: dict[int, str]) -> go.Figure
         y=theme.rows_axis(strengths["feature"]),
         height=theme.rows_height(len(strengths)),
     )
+
+
+def before_and_after_figure(
+    frame: pd.DataFrame, after: str | None, title: str, times: float
+) -> go.Figure:
+    """For each `group`, under its number, the `raw` difference and the one named by `after`."""
+    traces: list[dict[str, Any]] = []
+    marks = (
+        {"raw": ("Raw", True, -0.15), after: ("After controls", False, 0.15)}
+        if after
+        else {"raw": ("", False, 0)}
+    )
+    for key, (name, is_hollow, offset) in marks.items():
+        key_look = {"color": theme.NEUTRAL, "symbol": theme.hollow_if(is_hollow, "circle")}
+        traces.append(
+            {"mode": "markers", "name": name, "x": [None], "y": [None], "marker": key_look}
+        )
+        for row, (group, own) in enumerate(frame.iterrows()):
+            middle, *ends = (times * own[f"{key}{end}"] for end in ("", "_low", "_high"))
+            marker = key_look | {
+                "color": theme.color(group),
+                "size": 11,
+                "line": {"width": 2 * is_hollow},
+            }
+            point = {
+                "x": [middle],
+                "y": [row + offset],
+                "hovertemplate": "%{x:+.3~r}<extra></extra>",
+            }
+            traces.append(theme.line(ends, [row + offset] * 2, theme.color(group), "solid"))
+            traces.append({"mode": "markers", "marker": marker, **point})
+    x = theme.axis(
+        theme.label(title), zeroline=True, zerolinecolor=theme.NEUTRAL, rangemode="tozero"
+    )
+    return theme.figure(
+        traces, x=x, y=theme.rows_axis(frame["group"]), height=theme.rows_height(len(frame), 52)
+    )
+
+
+def distributions_figure(spread: pd.DataFrame, title: str) -> go.Figure:
+    """From each group's percentiles alone, so that it holds no loan's own price."""
+    parts = {"lowerfence": "p10", "q1": "p25", "median": "p50", "q3": "p75", "upperfence": "p90"}
+    boxes = [
+        {
+            "type": "box",
+            "orientation": "h",
+            "y": [at],
+            "marker": {"color": theme.color(at)},
+            "hoverinfo": "x",
+        }
+        | {part: [own[column]] for part, column in parts.items()}
+        for at, own in spread.dropna().iterrows()
+    ]
+    y = theme.rows_axis(spread["group"])
+    return theme.figure(
+        boxes, x=theme.axis(theme.label(title)), y=y, height=theme.rows_height(len(spread))
+    )
+
+
+def trend_figure(by: pd.DataFrame, audit: Audit, measure: str, title: str) -> go.Figure:
+    """A line for each group that has enough rows, in the periods in which it does."""
+    values, traces = by["value"].unique(), []
+    for at in audit.cohort.others:
+        own = by[by["group"] == audit.cohort.groups[at]]
+        shown = own[measure].where(own["finding"].isin([FLAGGED, NOT_FLAGGED]))
+        if shown.notna().any():
+            line = {
+                "mode": "lines+markers",
+                "line": {"color": theme.color(at)},
+                "marker": theme.marker(at),
+            }
+            points = {
+                "x": list(range(len(values))),
+                "y": shown.tolist(),
+                "hovertemplate": "%{y:.3f}",
+            }
+            traces.append({"name": theme.label(audit.cohort.titles[at]), **line, **points})
+    traces.append(theme.line([-0.4, len(values) - 0.6], [1, 1]))
+    ticks = range(0, len(values), -(-len(values) // _MOST_TICKS))
+    x = theme.axis(tickvals=list(ticks), ticktext=[theme.label(values[at], 16) for at in ticks])
+    band = {"xref": "paper", "x0": 0, "x1": 1, "yref": "y", "y0": audit.screening.low, "y1": 1}
+    shapes = [theme.band(0, 1) | band] if measure == "di" else []
+    return theme.figure(traces, x=x, y=theme.axis(title), shapes=shapes, height=300)

@@ -28,8 +28,10 @@ from fairness_core.present.fixes import cheapest_fix, noise_warning, present_fix
 from fairness_core.present.formula import present_formula
 from fairness_core.present.options import option_in_words, present_options
 from fairness_core.present.parts import Document, Parts, Section, Text, aside
+from fairness_core.present.prices import price_finding
 from fairness_core.present.review import carried_over, changed_figures, recommendation
 from fairness_core.present.swaps import present_swaps
+from fairness_core.present.trends import trend_finding
 from fairness_core.present.wording import joined
 from fairness_core.scenario import Decider, Review
 from fairness_core.topics import audit_choices
@@ -44,6 +46,8 @@ from fairness_core.topics.disparity import Audit, audit_beside, audit_for_findin
 from fairness_core.topics.fixes import compare_fixes
 from fairness_core.topics.formula import write_out
 from fairness_core.topics.options import ReviewedOptions, compare_options
+from fairness_core.topics.prices import compare_prices
+from fairness_core.topics.trends import over_time
 
 _METHOD = (
     "Disparate impact (DI) is a group's rate divided by the reference group's, and the statistical "
@@ -69,7 +73,7 @@ def build_document(analysis: Analysis, review: Review) -> Document:
     audit = options = search = None
     obstacles = []
     try:
-        audit = audit_for_findings(analysis.study)
+        audit = audit_for_findings(analysis.study) if roles.has_results else None
     except CutoffNeededError as error:  # a review saved without one still opens
         obstacles.append(f"There are no findings yet. {error}")
     try:
@@ -81,7 +85,11 @@ def build_document(analysis: Analysis, review: Review) -> Document:
     except InputError as error:
         obstacles.append(f"No alternative was searched for. {error}")
     first_page: Parts = [
-        *(_findings(analysis, audit) if audit else [Text(obstacles[0], "lead")]),
+        *(
+            _findings(analysis, audit)
+            if audit
+            else [Text(_of_the_price(analysis) or obstacles[0], "lead")]
+        ),
         carried_over(review),
         changed_figures(review, analysis.study),
         *_recommendation(review, options),
@@ -120,6 +128,10 @@ def _findings(analysis: Analysis, audit: Audit) -> Parts:
     with suppress(InputError):  # the closer look gives the reason
         if controlled := after_controls(analysis, audit):
             details.append(controls_finding(controlled))
+    details.append(_of_the_price(analysis))
+    with suppress(InputError):
+        if trend := over_time(analysis, audit):
+            details.append(trend_finding(trend))
     if left_out := sum(audit.cohort.excluded.values()):
         share = left_out / (left_out + audit.cohort.size)
         details.append(f"In all, {left_out:,} ({share:.0%}) are left out; the next page says why.")
@@ -131,6 +143,14 @@ def _findings(analysis: Analysis, audit: Audit) -> Parts:
         finding_in_brief(beside) if beside else "",
         forest_chart(audit),
     ]
+
+
+def _of_the_price(analysis: Analysis) -> str:
+    """Only one that the user has named is a finding."""
+    if analysis.scenario.audit.price or analysis.scenario.roles.price:
+        with suppress(InputError):  # its own section gives the reason
+            return price_finding(found) if (found := compare_prices(analysis)) else ""
+    return ""
 
 
 def _recommendation(review: Review, options: ReviewedOptions | None) -> Parts:

@@ -28,7 +28,7 @@ from fairness_core.topics.options import option_to_export
 def decisions_csv(analysis: Analysis, review: Review) -> bytes:
     """Every row in use, with its score and its chance of approval under one option."""
     option, evaluation = option_to_export(analysis, review)
-    cohort, decided = analysis.study.cohort, own_decisions(evaluation)
+    cohort, decided = evaluation.study.cohort, own_decisions(evaluation)
     at = decided["at"].to_numpy()
     columns = {
         "row": cohort.file_rows[at] + 1,

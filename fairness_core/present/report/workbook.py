@@ -20,7 +20,7 @@ def render_workbook(document: Document) -> bytes:
         for section in document.sections:
             for part in in_one_column(section.parts):
                 if isinstance(part, Display):
-                    _write_table(book, part)
+                    write_table(book, part)
     return stream.getvalue()
 
 
@@ -43,7 +43,7 @@ def _write_words(book: Any, document: Document) -> None:
         sheet.write_string(row, 0, text, style)
 
 
-def _write_table(book: Any, display: Display) -> None:
+def write_table(book: Any, display: Display) -> None:
     sheet, heading = book.add_worksheet(display.title), book.add_format({"bold": True, "bottom": 1})
     for column, field in enumerate(display.flat_fields()):
         cells = display.frame[field.key].tolist()

@@ -1,19 +1,18 @@
-"""Where a disparity sits and what carries it: intersections, and like for like."""
+"""The rates where two attributes cross."""
 
 import streamlit as st
 
 from fairness_core.data.first_look import holds_numbers
 from fairness_core.data.groups import attribute_with, cuts_by_column
-from fairness_core.present.audit import CONTROLS, INTERSECTIONS, SEGMENTS
+from fairness_core.present.audit import INTERSECTIONS
 from fairness_core.scenario import Cut
 from fairness_core.topics import audit_choices
 from fairness_core.topics.analysis import Analysis
-from fairness_core.topics.disparity import Audit
 from pages.common import draft, state, text, widgets
 from pages.common.layout import place
 
 
-def intersections(analysis: Analysis, _audit: Audit) -> None:
+def show(analysis: Analysis) -> None:
     table, second = analysis.table, audit_choices.crossed_with(analysis)
     tied = state.setting("audit.crossed_with", shown=second and second.name)
     choice, cuts, _ = st.columns(3)
@@ -40,20 +39,3 @@ def intersections(analysis: Analysis, _audit: Audit) -> None:
             widgets.cut_points(label, table.column(second.name), own[second.name], cut_at)
     place(INTERSECTIONS.parts(analysis))
     st.button("Use this intersection on every page", on_click=intersect)
-
-
-def like_for_like(analysis: Analysis, _audit: Audit) -> None:
-    free = audit_choices.free_columns(analysis)
-    text.heading("Does the gap remain within segments?")
-    tied = state.setting("audit.segment", shown=audit_choices.segment(analysis))
-    st.selectbox(
-        "Segment by", free, None, placeholder="A product, state or income", width=320, **tied
-    )
-    place(SEGMENTS.parts(analysis))
-
-    text.heading("Does it remain after legitimate factors?")
-    tied = state.setting("audit.controls", shown=audit_choices.controls(analysis))
-    st.multiselect(
-        "Factors that you accept as legitimate", free, select_all=False, wrap=True, **tied
-    )
-    place(CONTROLS.parts(analysis))

@@ -1,4 +1,4 @@
-"""Every attribute against every outcome."""
+"""For whom? Every attribute against every outcome, and two attributes crossed."""
 
 from collections.abc import Callable
 from functools import partial
@@ -9,31 +9,41 @@ import streamlit as st
 from fairness_core.data import guessing
 from fairness_core.data.first_look import holds_numbers
 from fairness_core.data.groups import cuts_by_column
+from fairness_core.present.findings import what_is_audited
 from fairness_core.present.overview import pair_title, present_overview, present_pair
 from fairness_core.scenario import Attribute, Outcome
 from fairness_core.topics import audit_choices
 from fairness_core.topics.analysis import Analysis
 from fairness_core.topics.overview import Pair, overview
+from pages.audit_tabs import intersections
+from pages.audit_tabs.question import answered, of_the_chosen
 from pages.common import remedies, state, text, widgets
 from pages.common.layout import place
 
 
 def show(analysis: Analysis) -> None:
     found = overview(analysis)
-    left, right = st.columns(2, gap="large")
-    with left:
-        _choose_attributes(analysis, found.pairs)
-    with right:
-        _choose_outcomes(analysis)
-    place(present_overview(found))
+
+    def choose() -> None:
+        left, right = st.columns(2, gap="large")
+        with left:
+            _choose_attributes(analysis, found.pairs)
+        with right:
+            _choose_outcomes(analysis)
+
+    answered(choose, lambda: present_overview(found), "")
     for markers in dict.fromkeys(pair.markers for pair in found.pairs if pair.markers):
         remedies.ask_about(markers, is_named=True)
     for at, pair in enumerate(found.pairs):
         label = text.literal(pair_title(pair))
-        with st.expander(label, at == 0, key=f"pair {at}", on_change="rerun") as box:
+        with st.expander(label, key=f"pair {at}", on_change="rerun") as box:
             if box.open:
                 classes = audit_choices.protected_classes(analysis.table, pair.attribute)
                 place(present_pair(pair, classes), str(at))
+    text.heading("And where two attributes cross?")
+    with widgets.explained(), of_the_chosen(analysis) as audit:
+        text.aside(what_is_audited(audit))
+        intersections.show(analysis)
 
 
 def _tied(key: str, value: Any, changes: Callable[[Any], dict[str, Any]]) -> dict[str, Any]:

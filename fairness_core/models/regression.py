@@ -1,0 +1,180 @@
+"""Regressions on the group and some controls, with no penalty and with standard errors."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from fairness_core.base import limits
+from fairness_core.base.arrays import Bools, Floats, quotient
+from fairness_core.base.errors import InputError
+from fairness_core.base.parallel import in_parallel
+from fairness_core.data.cohort import Cohort
+from fairness_core.data.samples import Sample
+from fairness_core.files.values import Categories, Feature
+from fairness_core.measure.confusion import FAVORABLE, OUTCOMES, UNFAVORABLE
+from fairness_core.models.blocks import Block, work
+from fairness_core.models.encoding import EACH_UNIT, Encoding
+from fairness_core.models.objective import Objective, probabilities
+from fairness_core.models.solver import Solver, one_blas_thread
+
+# What the data does not determine gets an error of about 1 / sqrt(_JITTER), far past the largest.
+_JITTER, _LARGEST_ERROR = 1e-6, 20
+
+
+class Term(NamedTuple):
+    control: str
+    value: str
+    contrast: Floats
+    unit: float  # what turns it into the control's own unit
+
+
+class Design:
+    """The group is the first feature. No control may have a blank."""
+
+    def __init__(self, cohort: Cohort, controls: Sequence[Feature]) -> None:
+        self.features = [Categories("group", cohort.group, cohort.groups), *controls]
+        self.sample = Sample.of(cohort)
+        self.encoding = Encoding.learn(self.features, self.sample, "plain")
+        if (terms := len(self.encoding.scales)) > limits.CONTROL_TERMS:
+            raise InputError(
+                f"The controls make {terms:,} terms (one for each number and each category), and "
+                f"the limit is {limits.CONTROL_TERMS}. Choose fewer."
+            )
+        self.terms, self.blocks = terms, self.encoding.blocks(self.features, self.sample)
+        by_group = self.encoding.level_terms(0, len(cohort.groups))
+        self.contrasts = by_group - by_group[cohort.reference]  # by group
+
+    def each(self, job: Callable[[Block], Floats]) -> list[Floats]:
+        with one_blas_thread():
+            return in_parallel(job, self.blocks, work(len(self.sample.rows), self.terms))
+
+    @cached_property
+    def gram(self) -> Floats:
+        return np.sum(
+            self.each(lambda one: one.products(one.weighted(one.dense[0]), self.terms)), 0
+        )
+
+    def control_terms(self) -> list[Term]:
+        """A category's levels are each against its most common one."""
+        unit, terms = np.eye(self.terms), []
+        numbers = {feature: at for at, feature in enumerate(self.encoding.numbers, start=1)}
+        for at, feature in enumerate(self.features[1:], start=1):
+            if at in numbers:
+                deviation = self.encoding.numbers[at].deviation
+                terms.append(Term(feature.name, EACH_UNIT, unit[numbers[at]], 1 / deviation))
+            elif isinstance(feature, Categories):
+                levels = self.encoding.level_terms(at, len(feature.labels))
+                usual = feature.labels[
+                    np.bincount(feature.codes[self.sample.rows], self.sample.weight).argmax()
+                ]
+                own = zip(feature.labels, levels, strict=True)
+                terms += [
+                    Term(feature.name, f"{label}, against {usual}", one, 1)
+                    for label, one in own
+                    if one.any()
+                ]
+        return terms
+
+    def repeated_by(self, contrast: Floats) -> list[str] | None:
+        """The controls that each repeat a term, none if it takes several, and None if none do."""
+        owners = self.encoding.owners
+        own = np.isin(owners, [-1, *owners[contrast != 0]])
+
+        def is_repeated(kept: Bools) -> bool:
+            inverse = _inverse(self.gram[np.ix_(kept, kept)])
+            return not _is_determined(contrast[None, kept], inverse)[0]
+
+        if not is_repeated(np.ones_like(own)):
+            return None
+        others = list(enumerate(self.features))[1:]
+        return [one.name for at, one in others if is_repeated(own | (owners == at))]
+
+
+@dataclass(frozen=True, eq=False)
+class Regression:
+    design: Design
+    coefficients: Floats
+    covariance: Floats
+    inverse: Floats  # of the information
+    explained: float  # R-squared, or for a logit McFadden's
+
+    def estimates(self, contrasts: Floats) -> tuple[Floats, Floats]:
+        """Each with its standard error. Both are NaN where the data does not determine them."""
+        unknown = np.where(_is_determined(contrasts, self.inverse), 1, np.nan)
+        errors = np.sqrt(_forms(contrasts, self.covariance).clip(0))
+        return contrasts @ self.coefficients * unknown, errors * unknown
+
+    def predictions(self) -> Floats:
+        """For the sample's rows; of a logit, the log-odds."""
+        return np.concatenate(self.design.each(lambda one: one.log_odds(self.coefficients)))
+
+
+def logit(design: Design) -> Regression:
+    """Of the cohort's outcomes, with Wald's errors."""
+    sizes, scales = design.sample.sizes, design.encoding.scales
+    objective = Objective(design.blocks, sizes=sizes, scales=scales, ridge=0 * scales)
+    point = Solver(objective).unpenalized
+    with one_blas_thread():
+        information = objective.curvature(point.coefficients)[0] * objective.applicants
+    inverse = _inverse(information * (not objective.is_separated(point)))
+    shares = sizes.sum(axis=0)[[UNFAVORABLE, FAVORABLE]] / objective.applicants
+    null_loss = -shares[shares > 0] @ np.log(shares[shares > 0])
+    step = _inverse(information) @ point.loss_gradient * objective.applicants  # Newton's last
+    explained = 1 - float(quotient(point.loss, null_loss))
+    return Regression(design, point.coefficients - step, inverse, inverse, explained)
+
+
+def mean_effects(fit: Regression) -> tuple[Floats, Floats]:
+    """By group, its mean chance less its mean chance as the reference, and that one's error."""
+    design, shifts = fit.design, fit.design.contrasts @ fit.coefficients
+
+    def sums(block: Block) -> Floats:
+        group, log_odds = block.cell // OUTCOMES, block.log_odds(fit.coefficients)
+        moved, own = probabilities(log_odds - shifts[group]), probabilities(log_odds)
+        moved_slope, own_slope = (block.weighted(one * (1 - one)) for one in (moved, own))
+        gradient = (
+            block.term_sums(own_slope - moved_slope) + moved_slope.sum() * design.contrasts[group]
+        )
+        return np.append(block.weighted(own - moved).sum(), gradient)
+
+    totals = np.zeros((len(shifts), 1 + design.terms))
+    np.add.at(totals, [block.cell // OUTCOMES for block in design.blocks], design.each(sums))
+    means = quotient(totals, design.sample.sizes.sum(axis=1, keepdims=True))
+    return means[:, 0], np.sqrt(_forms(means[:, 1:], fit.covariance).clip(0))
+
+
+def least_squares(design: Design, values: Floats) -> Regression:
+    """Of the cohort's `values`, with HC3 errors, which allow the spread to differ among rows."""
+    mean = float(np.average(values[design.sample.rows], weights=design.sample.weight))
+    centered, inverse = values[design.sample.rows] - mean, _inverse(design.gram)
+    sums = design.each(lambda one: one.term_sums(one.weighted(centered[one.rows])))
+    coefficients, missed = inverse @ np.sum(sums, axis=0), np.empty(len(centered))
+
+    def spread(block: Block) -> Floats:
+        missed[block.rows] = centered[block.rows] - block.log_odds(coefficients)
+        left_out = missed[block.rows] / np.maximum(1 - block.quadratic_forms(inverse), _JITTER)
+        return block.products(block.weighted(left_out**2), design.terms)
+
+    covariance = inverse @ np.sum(design.each(spread), axis=0) @ inverse
+    errors, variation = (
+        np.average(one**2, weights=design.sample.weight) for one in (missed, centered)
+    )
+    coefficients[0] += mean
+    return Regression(
+        design, coefficients, covariance, inverse, 1 - float(quotient(errors, variation))
+    )
+
+
+def _inverse(information: Floats) -> Floats:
+    return np.linalg.inv(information + _JITTER * np.eye(len(information))).astype(float)
+
+
+def _forms(contrasts: Floats, matrix: Floats) -> Floats:
+    return np.einsum("gi,gi->g", contrasts @ matrix, contrasts)
+
+
+def _is_determined(contrasts: Floats, inverse: Floats) -> Bools:
+    return np.abs(_forms(contrasts, inverse)) < _LARGEST_ERROR**2

@@ -1,0 +1,150 @@
+"""Files to pull, and the reasons that the lender recorded for its denials."""
+
+import io
+
+import polars as pl
+import xlsxwriter
+
+from fairness_core.base import limits
+from fairness_core.base.errors import InputError
+from fairness_core.present.display import FORMULA_START, Display, Field
+from fairness_core.present.fields import GROUP, matrix_display
+from fairness_core.present.parts import Parts, Text, aside, parts_as_text
+from fairness_core.present.report.workbook import write_table
+from fairness_core.present.wording import in_series
+from fairness_core.topics.denial_reasons import NONE_RECORDED, DenialReasons
+from fairness_core.topics.pairs import MOST_FOR_EACH, Pairs
+
+HOLDS_ROWS = "The list of pairs holds applicants' own rows. Handle it as you would the loan file."
+_MOST_SHOWN = 12
+
+
+def present_pairs(found: Pairs) -> Parts:
+    """The counts alone, which hold no applicant's row."""
+    cohort, groups, matching = found.audit.cohort, found.groups, found.matching
+    reference = cohort.titles[cohort.reference]
+    fields = [
+        GROUP,
+        Field("denied", "Denied", ",.0f"),
+        Field("matched", f"With an approved {reference} applicant who was no better", ",.0f"),
+        Field("share", "Share", ".1%"),
+        Field("reference_denied", f"The other way round: {reference} denied", ",.0f"),
+        Field("reference_matched", "With one from the group who was no better", ",.0f"),
+        Field("reference_share", "Their share", ".1%"),
+    ]
+    same = f"has the same {in_series(list(matching.same))}, and " if matching.same else ""
+    ranked = [
+        *(f"no more {name}" for name in matching.more_is_better),
+        *(f"no less {name}" for name in matching.less_is_better),
+    ]
+    blank = f"{found.with_a_blank:,} applicants have a blank in one of these, and are not compared."
+    return [
+        Text(
+            f"Of {groups['denied'].sum():,} denied applicants outside {reference}, "
+            f"{groups['matched'].sum():,} have an approved {reference} applicant who looked no "
+            "better.",
+            "lead",
+        ),
+        Display(
+            "Files to pull", groups.assign(group=[cohort.titles[at] for at in groups.index]), fields
+        ),
+        aside(
+            f"This is the record. The approved applicant {same}has {in_series(ranked)}.",
+            blank if found.with_a_blank else "",
+            "Some pairs always exist by chance, as the count the other way round shows, and a "
+            "larger "
+            "group offers more. A pair is a reason to read two files, and not a finding.",
+        ),
+    ]
+
+
+def clearest_pairs(found: Pairs) -> Parts:
+    frame = found.table().head(_MOST_SHOWN).drop("denied_row", "approved_row")
+    headings = {
+        "denied_id": "Denied",
+        "approved_id": "Approved",
+        "group": "Group",
+        "margin": "Lead, in percentiles",
+        "denial_reason": "Recorded reason",
+    }
+    fields = [
+        Field(
+            name,
+            headings.get(name, name),
+            {"margin": ".0f"}.get(name, ",.10g" if kind == pl.Float64 else None),
+        )
+        for name, kind in frame.schema.items()
+    ]
+    if frame.is_empty():
+        return []
+    return [
+        Display("The clearest pairs", frame.fill_null("").to_pandas(), fields),
+        aside(_order(found), HOLDS_ROWS),
+    ]
+
+
+def _order(found: Pairs) -> str:
+    ids = f"its {found.matching.loan_id}" if found.matching.loan_id else "its row of the file"
+    return (
+        f"Each denied applicant has up to {MOST_FOR_EACH} pairs, and each file is known by {ids}. "
+        "The "
+        "clearest come first: those in which the denied applicant leads by the most percentiles, "
+        "on "
+        "the mean of the ranked factors."
+    )
+
+
+def pairs_csv(found: Pairs) -> bytes:
+    stream, texts = io.BytesIO(), pl.col(pl.String)
+    frame = found.table().with_columns(texts.str.replace(FORMULA_START, "'$0"))
+    frame.write_csv(stream, include_bom=True)
+    return stream.getvalue()
+
+
+def pairs_workbook(found: Pairs) -> bytes:
+    if len(found.denied) > limits.WORKBOOK_PAIRS:
+        raise InputError(
+            f"There are {len(found.denied):,} pairs, and a workbook takes "
+            f"{limits.WORKBOOK_PAIRS:,}. "
+            "Write a .csv file."
+        )
+    stream, frame = io.BytesIO(), found.table()
+    as_text = {"in_memory": True, "strings_to_formulas": False, "strings_to_urls": False}
+    with xlsxwriter.Workbook(stream, as_text) as book:
+        sheet = book.add_worksheet("Pairs")
+        sheet.write_row(0, 0, frame.columns, book.add_format({"bold": True, "bottom": 1}))
+        for at, column in enumerate(frame.iter_columns()):
+            sheet.set_column(at, at, max(len(column.name) + 2, 14))
+            for row, cell in enumerate(column.to_list(), start=1):
+                (sheet.write_string if isinstance(cell, str) else sheet.write)(row, at, cell)
+        sheet.freeze_panes(1, 2)
+        lead, counts, method = present_pairs(found)
+        assert isinstance(counts, Display)
+        write_table(book, counts)
+        about = book.add_worksheet("About")
+        about.set_column(0, 0, 120, book.add_format({"text_wrap": True}))
+        about.write_column(0, 0, [HOLDS_ROWS, *parts_as_text([lead, method]), _order(found)])
+    return stream.getvalue()
+
+
+PAIRS_EXPORTS = {".csv": pairs_csv, ".xlsx": pairs_workbook}
+
+
+def present_denial_reasons(found: DenialReasons) -> Parts:
+    cohort, shares = found.audit.cohort, found.shares
+    if shares.drop(NONE_RECORDED, errors="ignore").empty:
+        return [f"No denial has a reason in {in_series(found.columns)}."]
+    headings = [
+        f"{title} ({count:,.0f} denied)"
+        for title, count in zip(cohort.titles, found.denied, strict=True)
+    ]
+    table = shares.set_axis(headings, axis=1).loc[:, found.denied > 0]
+    return [
+        "The commonest reason on record for a denial is: "
+        f"{shares.drop(NONE_RECORDED, errors='ignore').index[0]}.",
+        matrix_display("Recorded reasons for denial", table, "Reason", ".0%"),
+        aside(
+            f"These are the lender's own, from {in_series(found.columns)}. A denial can have "
+            "several."
+        ),
+    ]

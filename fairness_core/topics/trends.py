@@ -1,0 +1,162 @@
+"""Is it getting better? The disparity in each period, and each change from the one before."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from fairness_core.base import limits
+from fairness_core.base.arrays import Floats, quotient
+from fairness_core.base.caching import cached
+from fairness_core.base.errors import InputError, quoted
+from fairness_core.data import vocabulary
+from fairness_core.data.column_kinds import dates_in, is_date
+from fairness_core.data.first_look import first_values
+from fairness_core.files.reading import FILE_COLUMN
+from fairness_core.files.table import Table
+from fairness_core.files.values import Categories
+from fairness_core.measure.confusion import FAVORABLE, OUTCOMES, Confusion
+from fairness_core.measure.disparity import group_table
+from fairness_core.measure.intervals import Z, normal_p
+from fairness_core.scenario import Period
+from fairness_core.topics import audit_choices
+from fairness_core.topics.analysis import Analysis
+from fairness_core.topics.disparity import Audit
+
+_MONTHS_IN: dict[Period, int] = {"year": 12, "quarter": 3, "month": 1}
+_FEWEST_PERIODS = 4  # the longest kind that makes this many is the default
+_COLUMNS = [
+    "group",
+    "n",
+    "approved",
+    "rate",
+    "di",
+    "di_low",
+    "di_high",
+    "spd",
+    "denial_ratio",
+    "p_value",
+    "finding",
+]
+
+
+@dataclass(frozen=True, eq=False)
+class Trend:
+    """The same audit for each of a column's values, in order."""
+
+    audit: Audit
+    column: str
+    period: Period | None  # if the column holds dates
+    by: pd.DataFrame  # by `value` and group: some of the group table's columns
+    changes: pd.DataFrame  # docs/cli.md lists the columns
+    without_a_value: int  # applicants
+
+
+def marks_time(table: Table, name: str) -> bool:
+    if name == FILE_COLUMN or is_date(table, name):
+        return True
+    is_named = vocabulary.named(rf"(^| )({vocabulary.PERIOD})$", name)
+    return is_named and len(first_values(table, name)) <= limits.PERIODS
+
+
+def over_time(analysis: Analysis, audit: Audit) -> Trend | None:
+    """None until the user has chosen a column."""
+    choices = analysis.scenario.audit
+    if (name := audit_choices.if_free(analysis, choices.over_time)) is None:
+        return None
+    return trend(audit, analysis.table, name, choices.period)
+
+
+@cached()
+def trend(audit: Audit, table: Table, name: str, period: Period | None) -> Trend:
+    if is_date(table, name):
+        values, period = _periods(table, name, audit, period)
+    else:
+        values, period = table.column(name).categories().take(audit.cohort.rows), None
+    approved, total = tallies(audit, values)
+    if len(present := np.flatnonzero(total[:-1].sum(axis=1))) > limits.PERIODS:
+        raise InputError(
+            f"{quoted(name)} makes {len(present):,} periods, and the limit is {limits.PERIODS}. "
+            "Choose longer ones, or another column."
+        )
+    if not len(present):
+        raise InputError(f"{quoted(name)} is blank in every row in use. Choose another column.")
+    by, changes = side_by_side(
+        audit, np.take(values.labels, present), approved[present], total[present]
+    )
+    return Trend(audit, name, period, by, changes, int(total[-1].sum()))
+
+
+def tallies(audit: Audit, values: Categories) -> tuple[Floats, Floats]:
+    """Approvals and applicants, by value and group. Blanks come last."""
+    approved, total = (
+        audit.cohort.tally(values.codes, len(values.labels), times)
+        for times in (audit.approved, None)
+    )
+    return approved, total
+
+
+def side_by_side(
+    audit: Audit, values: Sequence[str] | np.ndarray, approved: Floats, total: Floats
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Each value's groups, and each one's changes from the value before."""
+    cohort, fewest, frames = audit.cohort, audit.screening.min_group_size, []
+    as_outcomes = np.eye(OUTCOMES)[FAVORABLE]
+    for value, hits, size in zip(values, approved, total, strict=True):
+        result = Confusion(np.outer(hits, as_outcomes), np.outer(size, as_outcomes))
+        frame = group_table(
+            result, cohort.groups, cohort.reference, size >= fewest, audit.screening
+        )
+        frames.append(frame[_COLUMNS].assign(value=str(value)))
+    others = cohort.others
+    is_small = np.minimum(total, total[:, [cohort.reference]]) < fewest
+    changes = {
+        "group": np.tile(np.take(cohort.groups, others), len(values) - 1),
+        "from": np.repeat(values[:-1], len(others)),
+        "to": np.repeat(values[1:], len(others)),
+    }
+    measures = {("di_ratio", ""): approved, ("denial_ratio_ratio", "denial_"): total - approved}
+    for (name, prefix), hits in measures.items():
+        logs, variances = (one[:, others] for one in log_ratios(hits, total, cohort.reference))
+        change, error = (
+            np.diff(logs, axis=0).ravel(),
+            np.sqrt(variances[1:] + variances[:-1]).ravel(),
+        )
+        changes |= {
+            name: np.exp(change),
+            f"{prefix}low": np.exp(change - Z * error),
+            f"{prefix}high": np.exp(change + Z * error),
+            f"{prefix}p_value": normal_p(change, error),
+        }
+    changes["small"] = (is_small[1:] | is_small[:-1])[:, others].ravel()
+    return pd.concat(frames, ignore_index=True), pd.DataFrame(changes)
+
+
+def log_ratios(hits: Floats, total: Floats, reference: int) -> tuple[Floats, Floats]:
+    """Of each group's rate over the reference's, with Katz's variance. Groups are the last axis."""
+    logs = np.log(quotient(np.where(hits > 0, hits, np.nan), total))
+    variances = (quotient(1, hits) - quotient(1, total)).clip(0)
+    return logs - logs[..., [reference]], variances + variances[..., [reference]]
+
+
+def _periods(
+    table: Table, name: str, audit: Audit, period: Period | None
+) -> tuple[Categories, Period]:
+    days = dates_in(table, name)[audit.cohort.rows]
+    is_dated = ~np.isnat(days)
+    months = days[is_dated].astype("datetime64[M]").astype(int) + 1970 * 12
+    counts = {kind: len(np.unique(months // length)) for kind, length in _MONTHS_IN.items()}
+    period = period or next((kind for kind in counts if counts[kind] >= _FEWEST_PERIODS), "month")
+    starts, at = np.unique(months - months % _MONTHS_IN[period], return_inverse=True)
+    codes = np.full(len(days), -1)
+    codes[is_dated] = at
+    labels = [
+        {
+            "year": f"{year}",
+            "quarter": f"{year} Q{month // 3 + 1}",
+            "month": f"{year}-{month + 1:02}",
+        }[period]
+        for year, month in zip(*np.divmod(starts, 12), strict=True)
+    ]
+    return Categories(name, codes, tuple(labels)), period

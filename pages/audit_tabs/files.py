@@ -1,0 +1,77 @@
+"""Which files? Pairs to read side by side, the reasons on record, and overrides."""
+
+from contextlib import suppress
+from functools import partial
+
+import streamlit as st
+
+from fairness_core.base import limits
+from fairness_core.base.errors import InputError
+from fairness_core.data.first_look import holds_numbers
+from fairness_core.present.audit import DENIAL_REASONS, OVERRIDES, PAIRS
+from fairness_core.present.composition import rows_in_brief
+from fairness_core.present.pairs import PAIRS_EXPORTS, clearest_pairs
+from fairness_core.topics import audit_choices
+from fairness_core.topics.analysis import Analysis
+from fairness_core.topics.disparity import audit_of_the_record
+from fairness_core.topics.pairs import chosen_matching, find_pairs
+from pages.audit_tabs.question import answered
+from pages.common import state, text, widgets
+from pages.common.layout import place
+
+
+def show(analysis: Analysis) -> None:
+    audit = audit_of_the_record(analysis.study)
+    invitation = (
+        "Rank a factor or two, to find denied applicants who looked at least as good as an "
+        f"approved {audit.cohort.titles[audit.cohort.reference]} applicant."
+    )
+    with widgets.explained():
+        answered(partial(_choose, analysis), partial(PAIRS.parts, analysis), invitation)
+        with suppress(InputError):  # the answer has given the reason
+            _offer_the_list(analysis)
+    for heading, topic in (
+        ("What reasons were given?", DENIAL_REASONS),
+        ("Who was an exception to the cutoff?", OVERRIDES),
+    ):
+        if topic.applies(analysis) and (parts := topic.parts(analysis)):
+            text.heading(heading)
+            place(parts)
+    place([rows_in_brief(analysis.table, audit.cohort)])
+
+
+def _choose(analysis: Analysis) -> None:
+    matching, possible = chosen_matching(analysis), audit_choices.possible_controls(analysis)
+    numbers = [name for name in possible if holds_numbers(analysis.table, name)]
+    lists = {
+        "more_is_better": ("More of these is better", numbers),
+        "less_is_better": ("Less of these is better", numbers),
+        "same": ("These must be the same", possible),
+    }
+    *columns, last = st.columns(4)
+    for column, (name, (label, offered)) in zip(columns, lists.items(), strict=True):
+        tied = state.setting(f"audit.matching.{name}", getattr(matching, name))
+        column.multiselect(label, offered, placeholder="None", select_all=False, wrap=True, **tied)
+    tied = state.setting("audit.matching.loan_id", matching.loan_id)
+    last.selectbox("The loan's ID", analysis.table.stored, None, placeholder="Its row", **tied)
+
+
+def _offer_the_list(analysis: Analysis) -> None:
+    if (found := find_pairs(analysis)) is None or not len(found.denied):
+        return
+    text.heading("The clearest pairs")
+    place(clearest_pairs(found))
+    kinds = (
+        {".xlsx": "a workbook", ".csv": "CSV"}
+        if len(found.denied) <= limits.WORKBOOK_PAIRS
+        else {".csv": "CSV"}
+    )
+    with st.container(horizontal=True):
+        for suffix, kind in kinds.items():
+            label, content = (
+                f"All {len(found.denied):,} pairs, as {kind}",
+                partial(PAIRS_EXPORTS[suffix], found),
+            )
+            st.download_button(
+                label, content, f"pairs{suffix}", on_click="ignore", icon=":material/download:"
+            )

@@ -1,0 +1,34 @@
+"""On price? A rate, a fee or a limit, before and after the controls."""
+
+import streamlit as st
+
+from fairness_core.present.parts import Folded, Parts
+from fairness_core.present.prices import present_overpriced, present_prices
+from fairness_core.topics import audit_choices
+from fairness_core.topics.analysis import Analysis
+from fairness_core.topics.prices import compare_prices
+from pages.audit_tabs import controls
+from pages.audit_tabs.question import answered
+from pages.common import state
+
+
+def show(analysis: Analysis) -> None:
+    def choose() -> None:
+        left, right = st.columns([1, 2], gap="large")
+        tied = state.setting("audit.price", shown=audit_choices.price(analysis))
+        numeric = audit_choices.numeric_columns(analysis)
+        left.selectbox("The price", numeric, None, placeholder="A rate, a fee or a limit", **tied)
+        with right:
+            controls.choose(analysis)
+
+    def answer() -> Parts:
+        if (found := compare_prices(analysis)) is None:
+            return []
+        return [
+            *present_prices(found),
+            Folded("The most overpriced loans", present_overpriced(found)),
+        ]
+
+    answered(
+        choose, answer, "Choose a price, to see whether the groups pay the same for their loans."
+    )

@@ -1,0 +1,35 @@
+"""What the Audit page's questions have in common."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+import streamlit as st
+
+from fairness_core.present.composition import rows_in_brief
+from fairness_core.present.parts import Parts
+from fairness_core.topics import audit_choices
+from fairness_core.topics.analysis import Analysis
+from fairness_core.topics.disparity import Audit
+from pages.common import widgets
+from pages.common.layout import place
+
+
+@contextmanager
+def of_the_chosen(analysis: Analysis) -> Iterator[Audit]:
+    """For a question that can be of the record, the baseline or the current option."""
+    offered, shown = audit_choices.subjects(analysis), audit_choices.chosen_subject(analysis)
+    widgets.subject(analysis, "audit.subject", offered, shown)
+    yield (audit := audit_choices.audit_of(analysis, shown))
+    whole = analysis.study.cohort if audit.is_of_a_model else audit.cohort
+    place([rows_in_brief(analysis.table, whole)])
+
+
+def answered(choose: Callable[[], None], answer: Callable[[], Parts], invitation: str) -> None:
+    """The answer's first sentence, then the choices that it rests on, and then the rest of it."""
+    first = st.container()
+    choose()
+    with widgets.explained():
+        lead, *rest = answer() or [invitation]
+        with first:
+            place([lead])
+        place(rest)
