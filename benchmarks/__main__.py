@@ -11,7 +11,17 @@ import psutil
 
 from benchmarks.measuring import Run
 
-SUITES = ("library", "files", "trees", "wide", "panel", "interfaces", "national", "soak")
+SUITES = (
+    "library",
+    "files",
+    "trees",
+    "wide",
+    "questions",
+    "panel",
+    "interfaces",
+    "national",
+    "soak",
+)
 
 
 def main() -> None:

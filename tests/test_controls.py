@@ -276,7 +276,7 @@ def test_the_gate(options, status, fairlend, write):
         ("--by kind --period year", "column of dates"),
         ("--against-rest a", "needs --by"),
         ("--by kind --against-rest z", 'no value "z"'),
-        ("--also credit", "cut points"),
+        ("--also credit", "give a cut point"),
         ("--control kind --cut kind=1", "needs numbers"),
     ],
 )

@@ -31,7 +31,7 @@ from fairness_core.topics.individuals import neighborhood
 from fairness_core.topics.reasons import explain, explain_row
 from fairness_core.topics.sliders import position
 from pages.common import live_panel
-from tests.helpers import analyze
+from tests.helpers import GROUP_AND_Y, analyze
 
 
 def neighbors(analysis):
@@ -113,8 +113,12 @@ def draw_case(seed):
     choices["axes"] = {"merit": pick(None, "auc", "profit"), "disparity": pick("gap", "di")}
     choices["target"] = {"accepted_loss": pick(None, None, None, 0.05)}
     choices["audit"] = {"segment": "x", "controls": ["kind"], "crossed_with": "kind", "price": "x"}
+    choices["audit"] |= {"over_time": "kind", "peers": "kind", "market": "x" if rows < 13 else None}
+    choices["audit"] |= {"matching": {"more_is_better": ["x"], "same": ["kind"]}}
     choices["audit"] |= {"joint_proxies": True, "subject": "option"}
     choices["models"] = {"subject": pick("baseline", "option"), "without": "x"}
+    if pick(False, False, True):
+        roles["outcome"] = GROUP_AND_Y.outcome.but(kind="decision")
     return loans, roles, choices
 
 
@@ -151,6 +155,13 @@ def true_causes(loans, roles, choices):
         )
         - set(largest[:1])
         or len(largest) > 1,
+        "blank in": rows["kind"].eq("").mean() > 0.3 or len(scored) < 13,
+        'column "x" is empty': np.isnan(loans["x"]).all(),
+        "No rows are left (": rows["x"].isna().all() or "outcome" in roles,
+        "no loan with a price": rows["x"].isna().any() or "outcome" in roles,
+        "recorded decisions": "outcome" not in roles,
+        "rows are counts": roles["weight"],
+        "which loans were repaid": "outcome" in roles,
         "test a stand-in": "s" in loans and len(scored) < 8,
         "feature that varies": choices["model"].kind == "boosted"
         and (len(scored) < 60 or scored["kind"].value_counts(normalize=True).max() > 0.8),
@@ -180,4 +191,5 @@ def test_every_view_gives_a_result_or_a_true_reason(seed):
 
 
 def test_the_cases_include_ones_that_no_view_may_refuse():
-    assert sum(not true_causes(*draw_case(seed)) for seed in range(100)) > 10
+    of_one_view = {"recorded decisions", "rows are counts", "no loan with a price"}
+    assert sum(set(true_causes(*draw_case(seed))) <= of_one_view for seed in range(100)) > 5

@@ -139,8 +139,8 @@ def test_the_report_holds_the_filters_and_the_audit_as_the_reviewer_left_it(shar
     parts = [part for section in document.sections for part in in_one_column(section.parts)]
     titles = {part.title for part in parts if isinstance(part, Display)}
     assert document.subtitle.endswith("Only rows with lvrat at most 5")
-    assert "to 0.28 (95% interval 0.21 to 0.37)" in parts[1]
-    assert titles >= {"Odds ratios", "Summary across segments", "Mean differences", "Proxies"}
+    assert "After allowing for pirat, the approval rate for afam = yes is" in parts[1]
+    assert titles >= {"Odds ratios", "Summary across segments", "Price differences", "Proxies"}
 
 
 def test_the_report_says_when_an_option_widens_the_gap():

@@ -24,7 +24,7 @@ from fairness_core.files.versions import FileChangedError, Version
 from fairness_core.scenario import Reading
 
 _FIRST_ROWS = 2_000
-_CONTINUOUS_LEVELS = 300
+_CONTINUOUS_LEVELS, _REPEATED_SHARE = 300, 0.9
 
 
 @dataclass(frozen=True)
@@ -259,6 +259,9 @@ class Table:
             return False
         distinct = self.first_rows()[name].unique()
         if len(distinct) <= _CONTINUOUS_LEVELS:
+            return False
+        is_repeated = len(distinct) < _REPEATED_SHARE * len(self.first_rows())
+        if is_repeated and distinct.str.contains(r"^0\d+$").any():  # codes keep their leading zeros
             return False
         plain = distinct.cast(pl.Float64, strict=False).count()  # much the quicker test
         return plain > len(distinct) / 2 or sum(cells.looks_numeric(distinct)) > len(distinct) / 2

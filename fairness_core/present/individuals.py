@@ -10,7 +10,6 @@ from fairness_core.present.display import Display, Field
 from fairness_core.present.fields import GROUP, SIZE
 from fairness_core.present.findings import what_is_audited
 from fairness_core.present.parts import Parts, Text, aside
-from fairness_core.present.wording import in_series
 from fairness_core.scenario import Roles, Subject
 from fairness_core.topics.individuals import NEIGHBORS, Neighborhood
 
@@ -69,4 +68,4 @@ def _on_record(cohort: Cohort, roles: Roles) -> dict[Subject, Ints]:
 
 def row_on_record(study: Study, row_number: int, at: int) -> str:
     results = [value for _, (value,) in _recorded_results(study.cohort, study.roles, [at])]
-    return f"On record for row {row_number:,}: {in_series(results)}."
+    return f"On record for row {row_number:,}: {'; '.join(results)}."

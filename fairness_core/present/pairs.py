@@ -11,7 +11,7 @@ from fairness_core.present.display import FORMULA_START, Display, Field
 from fairness_core.present.fields import GROUP, matrix_display
 from fairness_core.present.parts import Parts, Text, aside, parts_as_text
 from fairness_core.present.report.workbook import write_table
-from fairness_core.present.wording import in_series
+from fairness_core.present.wording import in_series, number
 from fairness_core.topics.denial_reasons import NONE_RECORDED, DenialReasons
 from fairness_core.topics.pairs import MOST_FOR_EACH, Pairs
 
@@ -34,28 +34,40 @@ def present_pairs(found: Pairs) -> Parts:
     ]
     same = f"has the same {in_series(list(matching.same))}, and " if matching.same else ""
     ranked = [
-        *(f"no more {name}" for name in matching.more_is_better),
-        *(f"no less {name}" for name in matching.less_is_better),
+        *(f"no higher in {name}" for name in matching.more_is_better),
+        *(f"no lower in {name}" for name in matching.less_is_better),
     ]
     blank = f"{found.with_a_blank:,} applicants have a blank in one of these, and are not compared."
     return [
-        Text(
-            f"Of {groups['denied'].sum():,} denied applicants outside {reference}, "
-            f"{groups['matched'].sum():,} have an approved {reference} applicant who looked no "
-            "better.",
-            "lead",
-        ),
+        Text(_finding(found), "lead"),
         Display(
             "Files to pull", groups.assign(group=[cohort.titles[at] for at in groups.index]), fields
         ),
         aside(
-            f"This is the record. The approved applicant {same}has {in_series(ranked)}.",
+            f"This is the record. The approved applicant {same}is {in_series(ranked)}.",
             blank if found.with_a_blank else "",
             "Some pairs always exist by chance, as the count the other way round shows, and a "
             "larger "
             "group offers more. A pair is a reason to read two files, and not a finding.",
         ),
     ]
+
+
+def _finding(found: Pairs) -> str:
+    """The other way round is for the group with the most pairs."""
+    cohort, groups = found.audit.cohort, found.groups
+    reference = cohort.titles[cohort.reference]
+    total = (
+        f"Of {groups['denied'].sum():,} denied applicants outside {reference}, "
+        f"{groups['matched'].sum():,} have an approved {reference} applicant who looked no better."
+    )
+    if not groups["matched"].any():
+        return total
+    row = groups.loc[at := groups["matched"].idxmax()]
+    return (
+        f"{total} For {cohort.titles[at]} that is {row['share']:.0%} of denials, against "
+        f"{number(row['reference_share'], '.0%')} the other way round."
+    )
 
 
 def clearest_pairs(found: Pairs) -> Parts:

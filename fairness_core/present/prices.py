@@ -15,7 +15,7 @@ from fairness_core.present.controls import (
 from fairness_core.present.display import P_VALUE, Display, Field
 from fairness_core.present.fields import GROUP, NOTE
 from fairness_core.present.parts import Chart, Folded, Parts, Text, aside
-from fairness_core.present.wording import in_series, joined, number
+from fairness_core.present.wording import in_series, number
 from fairness_core.topics.prices import PERCENTILES, Prices
 
 _LOANS = Field("n", "Loans", ",.0f")
@@ -54,9 +54,10 @@ def present_prices(found: Prices) -> Parts:
         Display("Price differences", frame, [*fields, Field("p_value", "p", P_VALUE), NOTE]),
         aside(
             "Intervals are 95%, and allow the spread to differ among loans (HC3).",
-            joined(lacking_controls(found.controls), CAUTION)
-            if names
-            else "No control is allowed for yet.",
+            lacking_controls(found.controls) if names else "No control is allowed for yet.",
+            CAUTION
+            if names and not found.study.roles.has_results
+            else "",  # else said on approvals
         ),
         Chart(
             distributions_figure(spread, found.column),

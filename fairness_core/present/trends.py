@@ -20,11 +20,12 @@ def present_trend(found: Trend) -> Parts:
     parts: Parts = [Text(trend_finding(found), "lead")]
     if found.by["finding"].isin([FLAGGED, NOT_FLAGGED]).any():
         caption = (
-            "Only periods with enough rows are drawn. The shading is the screening band below 1."
+            "Periods with enough rows, with 95% intervals. The shading is the screening band "
+            "below 1."
         )
         parts += [
             Chart(
-                trend_figure(found.by, found.audit, "di", "Approval ratio (DI)"),
+                trend_figure(found.by, found.audit, "di", "Ratio of rates (DI)"),
                 "DI over time",
                 caption,
             ),
@@ -54,7 +55,7 @@ def trend_finding(found: Trend) -> str:
         return "No two periods in a row have enough applicants to show a change."
     title, row, (before, after) = told
     return (
-        f"For {title}, the approval ratio (DI) went from {before:.3f} in {row['from']} to "
+        f"For {title}, the ratio (DI) went from {before:.3f} in {row['from']} to "
         f"{after:.3f} in {row['to']}. {_chance(row, 'change')}"
     )
 
@@ -88,12 +89,12 @@ def _latest(found: Trend) -> tuple[str, pd.Series, list[float]] | None:
 
 
 def _against_the_rest(one: Trend, rest: str) -> str:
-    name = f"{one.column} {one.by['value'].iloc[-1]}"
+    name = f"{one.column} = {one.by['value'].iloc[-1]}"
     if (told := _latest(one)) is None:
         return f"No group has enough applicants both at {name} and among {rest}."
     title, row, (theirs, own) = told
     return (
-        f"For {title}, the approval ratio (DI) is {own:.3f} at {name}, against {theirs:.3f} among "
+        f"For {title}, the ratio (DI) is {own:.3f} at {name}, against {theirs:.3f} among "
         f"{rest}. {_chance(row, 'difference')}"
     )
 
@@ -114,8 +115,9 @@ def _ranking(found: Peers, rest: str) -> Parts:
     more = [f"{len(worse) - _MOST_NAMED} more"] if len(worse) > _MOST_NAMED else []
     verdict = in_series([*worse[:_MOST_NAMED], *more]) or "none"
     finding = (
-        f"Of the {len(frame):,} in {found.column} with enough applicants, those with a lower "
-        f"approval ratio for {title} than {rest}, beyond chance, are: {verdict}."
+        f"Of the {len(frame):,} values of {found.column} with enough applicants, those with a "
+        "lower "
+        f"DI for {title} than {rest}, beyond chance, are: {verdict}."
     )
     fields = [
         Field("value", found.column),
@@ -130,7 +132,7 @@ def _ranking(found: Peers, rest: str) -> Parts:
     small = (
         f"{found.unranked:,} more have too few applicants in one of the two groups to be ranked."
     )
-    every = Folded(f"All {len(frame):,}", [Display("Every peer", frame, fields)])
+    others = Folded("The others", [Display("The other peers", frame[_MOST_RANKED:], fields)])
     return [
         finding if found.one else Text(finding, "lead"),
         Display("Peers", frame.head(_MOST_RANKED), fields),
@@ -141,7 +143,7 @@ def _ranking(found: Peers, rest: str) -> Parts:
             "for.",
             small if found.unranked else "",
         ),
-        *([every] if len(frame) > _MOST_RANKED else []),
+        *([others] if len(frame) > _MOST_RANKED else []),
     ]
 
 

@@ -103,6 +103,15 @@ def study_to_audit(table: Table, roles: Roles, screening: Screening) -> Study:
     return Study.of(table.collapsed(roles.columns), StudySettings(roles=roles, screening=screening))
 
 
+def require_results(roles: Roles) -> None:
+    if not roles.has_results:
+        raise InputError(
+            "These loans have only a price, so there are no approvals or outcomes to compare. "
+            "Choose an outcome or a decision.",
+            "outcome",
+        )
+
+
 def subject_of_findings(roles: Roles) -> Subject:
     if roles.decision:
         return "decisions"
@@ -145,12 +154,7 @@ def audit_of_decisions(study: Study) -> Audit:
 @cached()
 def audit_of_outcomes(study: Study) -> Audit:
     """The recorded outcomes, on every row that has one."""
-    if not study.roles.outcome:
-        raise InputError(
-            "These loans have only a price, so there are no approvals or outcomes to compare. "
-            "Choose an outcome or a decision.",
-            "outcome",
-        )
+    require_results(study.roles)
     cohort = study.with_roles(decision=None, score=None).cohort
     return Audit(cohort, cohort.outcome == FAVORABLE, study.screening, study.roles, "outcomes")
 

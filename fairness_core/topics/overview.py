@@ -1,5 +1,6 @@
 """Several attributes against several outcomes."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -91,7 +92,8 @@ def overview(analysis: Analysis) -> Overview:
         # Age may be a control for race, but not for itself.
         own = tuple(one for one in controls if one.name not in pair.attribute.columns)
         if own and pair.audit and pair.outcome == outcomes[0]:
-            adjusted[pair.attribute] = _adjusted(table, pair.audit.roles, screening, own)
+            with suppress(InputError):  # the controls' own topic gives the reason
+                adjusted[pair.attribute] = _adjusted(table, pair.audit.roles, screening, own)
     return Overview(roles, pairs, screening, adjusted)
 
 

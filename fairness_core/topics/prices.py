@@ -7,6 +7,7 @@ import pandas as pd
 
 from fairness_core.base.arrays import Floats, means_by, quotient
 from fairness_core.base.caching import cached
+from fairness_core.base.errors import InputError, quoted
 from fairness_core.base.progress import progress
 from fairness_core.data import vocabulary
 from fairness_core.data.cohort import Cohort
@@ -112,8 +113,12 @@ def _prices(study: Study, name: str, loan_id: str | None, controls: tuple[Contro
         weight=roles.weight,
         filters=filters,
     )
-    loans = build_cohort(table, priced).against(study.cohort.groups[study.cohort.reference])
-    columns = control_columns(table, loans, controls)
+    loans, reference = build_cohort(table, priced), study.cohort.groups[study.cohort.reference]
+    if reference not in loans.groups:
+        raise InputError(
+            f"The reference, {quoted(reference)}, has no loan with a price. Choose another."
+        )
+    columns = control_columns(table, loans.against(reference), controls)
     cohort = columns.cohort
     values = table.column(name).numbers().values[cohort.rows]
     fit = least_squares(Design(cohort, columns.features), values)

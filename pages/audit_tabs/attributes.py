@@ -89,7 +89,7 @@ def _choose_attributes(analysis: Analysis, pairs: list[Pair]) -> None:
         for attribute in others:
             if holds_numbers(table, name := attribute.columns[0]):
                 cuts = cuts_by_column(table, attribute)[table.resolve(name)]
-                label = f"Cut points in {text.literal(name)}"
+                label = f"Cut {text.literal(name)} into groups at"
                 widgets.cut_points(label, table.column(name), cuts, partial(cut_at, attribute))
             if audit := next(
                 (p.audit for p in pairs if p.audit and p.attribute == attribute), None

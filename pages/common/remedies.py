@@ -9,6 +9,13 @@ from fairness_core.files.versions import FileChangedError
 from fairness_core.scenario import File
 from pages.common import draft, reviews, sources, text
 
+_ASKED = "codes asked about"
+
+
+def start_afresh() -> None:
+    """The shell calls this at the start of every run."""
+    st.session_state.pop(_ASKED, None)
+
 
 def offer(problem: FileChangedError | CodesError) -> None:
     text.notice(str(problem), "warning")
@@ -25,6 +32,9 @@ def ask_about(markers: tuple[str, ...], is_named: bool = False) -> None:
         every = (*getattr(source.reading, field), *markers)
         _go_on_with(source.with_setting(f"reading.{field}", every))
 
+    if markers[0] in (asked := st.session_state.setdefault(_ASKED, set())):
+        return  # by another part of this page
+    asked.add(markers[0])
     with st.container(horizontal=True, vertical_alignment="center"):
         if is_named:
             st.text(", ".join(markers[:5]))

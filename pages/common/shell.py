@@ -20,6 +20,7 @@ from fairness_core.present.parts import Text
 from fairness_core.present.report.html import shared_styles
 from fairness_core.scenario import Example, Scenario, Simulation, Source
 from fairness_core.topics.cutoff import lacks_cutoff
+from fairness_core.topics.disparity import require_results
 from pages.common import draft, menu, remedies, reviews, sources, state, text, widgets
 from pages.common.layout import place
 
@@ -27,10 +28,12 @@ LOGO = Path(__file__).with_name("logo.svg")
 _STYLES = shared_styles() + Path(__file__).with_name("shell.css").read_text(encoding="utf-8")
 _GUARDS = Path(__file__).with_name("guards.js").read_text(encoding="utf-8")
 _PROGRESS_SECONDS = 0.15
+_FOR_A_PRICE = ("Data", "Audit", "Lessons", "Report")  # the pages that need no other result
 
 
 def run(page: Page, launch: Launch) -> None:
     sources.set_launch(launch)
+    remedies.start_afresh()
     st.html(f"<style>{_STYLES}</style>")
     with st.sidebar:
         state.sync_with_url()
@@ -64,7 +67,16 @@ def run(page: Page, launch: Launch) -> None:
             with of_the_study, suppress(InputError):  # the page says what else is wrong
                 _cautions(state.scenario(), asks=page.title != "Data")
         with widgets.explained():
-            page.run()
+            if page.title in _FOR_A_PRICE or state.scenario().roles.has_results:
+                page.run()
+            else:
+                st.title(page.title, anchor=False)
+                st.page_link(
+                    menu.path("audit"),
+                    label="Compare the prices on Audit",
+                    icon=":material/fact_check:",
+                )
+                require_results(state.scenario().roles)
 
 
 def _cautions(scenario: Scenario, asks: bool) -> None:

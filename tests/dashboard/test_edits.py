@@ -160,8 +160,14 @@ def test_a_second_attribute_has_its_own_cut_which_reaches_the_report(on_the_book
 def test_the_reports_audit_is_the_audit_page_as_it_was_left(on_the_book, subject):
     dashboard = on_the_book(f"--protected race {SCORE} {DECISION} {OUTCOME}")
     dashboard.go("compare").click("Thresholds by group").go("audit", "Is there a gap?")
-    dashboard.set("Whose results", subject).set("A column of numbers", "income")
+    dashboard.set("Whose results", subject)
     dashboard.go("audit", "After controls?").set("Segment by", "sex")
+    dashboard.set("Factors that you accept as legitimate", ["age"]).click("Use fifths")
+    dashboard.go("audit", "On price?").set("The price", "income")
+    dashboard.go("audit", "Which files?").set("More of these is better", ["credit_score"])
+    dashboard.go("audit", "Over time, and against peers?").set("Follow it by", "sex").set(
+        "Compare each", "sex"
+    )
     shown = {}
     for tab in [tab.label for tab in dashboard.app.tabs]:
         shown |= dashboard.go("audit", tab).tables
@@ -173,8 +179,9 @@ def test_the_reports_audit_is_the_audit_page_as_it_was_left(on_the_book, subject
     )
     written = read_tables([part.html() for part in parts if isinstance(part, Display)])
     written["Groups"] = written.get("Groups, in the closer look", written["Groups"])
-    del shown["decision by race"]  # one pair's own table, which opens on request
-    assert len(shown) >= 8
+    for title in "Most overpriced loans", "The clearest pairs":  # they hold applicants' rows
+        assert (title in written, len(shown.pop(title)) > 0) == (False, True)
+    assert len(shown) >= 14
     assert {title: written[title] for title in shown} == shown
 
 

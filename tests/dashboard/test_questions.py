@@ -153,3 +153,20 @@ def test_a_score_given_at_launch_is_not_taken_backwards(write):
 def test_a_reading_that_keeps_the_columns_keeps_the_roles(write):
     dashboard = uploaded(write, BOOK).set("Protected attribute", "sex")
     assert dashboard.set("Header row (0 for none)", 1).widget("Protected attribute").value == "sex"
+
+
+def test_a_file_of_prices_alone_needs_no_outcome(write):
+    loans = pd.DataFrame({"sex": ["F", "M"] * 100, "apr": [7.5, 7.0, 8.5, 8.0] * 50})
+    dashboard = uploaded(write, loans).set("Or a price alone", "apr").click("Confirm")
+    assert "The mean apr is 50.0 basis points lower for sex M" in dashboard.go("audit").text
+    for page in (
+        "explore",
+        "models",
+        "compare",
+        "stakeholders",
+        "calibration",
+        "individuals",
+        "report",
+    ):
+        assert "approval rate" not in dashboard.go(page).text
+        assert dashboard.notices("warning"), page
