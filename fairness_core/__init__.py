@@ -15,7 +15,8 @@ __all__ = [
 # Names are imported on first use, so that `fairlend --help` does not wait for NumPy and SciPy.
 _HOMES = (
     "base.errors", "scenario", "files.table", "files.reading", "files.counted", "data.guessing",
-    "data.examples", "topics.analysis", "library.calls", "library.dashboard", "library.estimator",
+    "data.examples", "topics.analysis", "library.samples", "library.audits", "library.modeling",
+    "library.dashboard", "library.estimator",
 )  # fmt: skip
 
 if TYPE_CHECKING:
@@ -25,18 +26,12 @@ if TYPE_CHECKING:
     from fairness_core.files.counted import count_table
     from fairness_core.files.reading import open_table
     from fairness_core.files.table import Table
-    from fairness_core.library.calls import (
-        audit,
-        compare,
-        drivers,
-        frontier,
-        pairs,
-        repair,
-        simulate,
-    )
+    from fairness_core.library.audits import audit, pairs
     from fairness_core.library.dashboard import dashboard
     from fairness_core.library.estimator import FairClassifier, fairness_scorer
+    from fairness_core.library.modeling import compare, drivers, frontier, repair
     from fairness_core.library.results import Result
+    from fairness_core.library.samples import simulate
     from fairness_core.scenario import (
         Attribute,
         Decision,

@@ -10,7 +10,7 @@ from fairness_core.cli.opening import open_scenario
 from fairness_core.cli.output import cohort_facts, json_text, preamble, records
 from fairness_core.evaluation.study import Study
 from fairness_core.library.follow_up import follow_up
-from fairness_core.library.settings import Options
+from fairness_core.library.role_options import Options
 from fairness_core.measure.disparity import FLAGGED, TOO_FEW, UNDEFINED
 from fairness_core.present.audit import DRIVERS, REASONS
 from fairness_core.present.disparity import error_rates_caution, groups_display

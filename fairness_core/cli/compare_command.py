@@ -3,7 +3,7 @@
 from fairness_core.base.arrays import defined
 from fairness_core.cli.opening import open_scenario
 from fairness_core.cli.output import cohort_facts, json_text, preamble, records
-from fairness_core.library.settings import Options
+from fairness_core.library.role_options import Options
 from fairness_core.present.parts import parts_as_text
 from fairness_core.present.swaps import present_swaps
 from fairness_core.topics.analysis import Analysis

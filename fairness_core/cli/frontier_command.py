@@ -5,7 +5,8 @@ from typing import Any
 from fairness_core.cli.opening import open_scenario
 from fairness_core.cli.output import cohort_facts, json_text, preamble, records
 from fairness_core.data.cohort import Cohort
-from fairness_core.library.settings import Options, require_fix_options
+from fairness_core.library.role_options import Options
+from fairness_core.library.settings import require_fix_options
 from fairness_core.measure.counts import Rule, steps_fields
 from fairness_core.present import wording
 from fairness_core.present.alternatives import named_candidates, present_alternatives

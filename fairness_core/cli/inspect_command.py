@@ -7,14 +7,8 @@ from fairness_core.data.proposal import Given, Proposal
 from fairness_core.files.reading import open_table
 from fairness_core.files.table import Table
 from fairness_core.library.conditions import parse_filters
-from fairness_core.library.settings import (
-    Options,
-    attribute_from,
-    decision_from,
-    outcome_from,
-    reading_from,
-    require_companions,
-)
+from fairness_core.library.role_options import Options, attribute_from, decision_from, outcome_from
+from fairness_core.library.settings import reading_from, require_companions
 from fairness_core.present.display import Display, printable
 from fairness_core.present.inspection import column_rows, present_inspection, questions
 from fairness_core.present.parts import Text, in_one_column

@@ -7,14 +7,8 @@ from fairness_core.files import counted
 from fairness_core.files.reading import open_table
 from fairness_core.files.spark import open_on_spark
 from fairness_core.files.table import Table
-from fairness_core.library.settings import (
-    Options,
-    is_given,
-    reading_from,
-    require_companions,
-    roles_from,
-    scenario_from,
-)
+from fairness_core.library.role_options import Options, is_given, roles_from
+from fairness_core.library.settings import reading_from, require_companions, scenario_from
 from fairness_core.scenario import Reading, Roles, Scenario
 
 _OF_A_MODEL = {"lambda", "ridge", "model", "more_is_better", "less_is_better"}

@@ -6,7 +6,7 @@ from fairness_core.base.errors import InputError, listed
 from fairness_core.cli.opening import open_scenario
 from fairness_core.cli.output import preamble, refuse_to_overwrite
 from fairness_core.library.follow_up import pairs_asked_for
-from fairness_core.library.settings import Options
+from fairness_core.library.role_options import Options
 from fairness_core.present.audit import DENIAL_REASONS
 from fairness_core.present.pairs import HOLDS_ROWS, PAIRS_EXPORTS, present_pairs
 from fairness_core.present.parts import parts_as_text

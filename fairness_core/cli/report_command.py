@@ -13,7 +13,8 @@ from fairness_core.data.examples import open_builtin
 from fairness_core.files.reading import open_table
 from fairness_core.files.table import Table
 from fairness_core.library.follow_up import require_usable_columns
-from fairness_core.library.settings import Options, reading_from, require_fix_options
+from fairness_core.library.role_options import Options
+from fairness_core.library.settings import reading_from, require_fix_options
 from fairness_core.present.alternatives import search_verdict
 from fairness_core.present.display import printable
 from fairness_core.present.formula import formula_file, how_to_use

@@ -10,7 +10,7 @@ from fairness_core.base import limits
 from fairness_core.base.errors import CodesError, InputError, quoted
 from fairness_core.data.column_kinds import is_date
 from fairness_core.files.table import Table
-from fairness_core.library.settings import Options, is_given
+from fairness_core.library.role_options import Options, is_given
 from fairness_core.present.controls import present_controls
 from fairness_core.present.gate import gate_verdict
 from fairness_core.present.overview import present_overview

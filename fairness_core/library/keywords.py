@@ -16,7 +16,8 @@ from fairness_core.base.errors import CodesError, InputError
 from fairness_core.files.frames import columns_of
 from fairness_core.files.reading import open_table
 from fairness_core.files.table import Table
-from fairness_core.library.settings import require_companions, roles_from, scenario_from
+from fairness_core.library.role_options import roles_from
+from fairness_core.library.settings import require_companions, scenario_from
 from fairness_core.scenario import (
     Criterion,
     CutoffRule,

@@ -1,22 +1,20 @@
-"""From options, named as on the command line, to roles and a scenario."""
+"""From options, named as on the command line, to a scenario."""
 
-from collections.abc import Mapping
-from typing import Any
-
-from fairness_core.base.errors import InputError, listed, quoted
-from fairness_core.data.first_look import first_values, layout_attributes, layout_outcomes
-from fairness_core.data.groups import attribute_with, cuts_by_column
-from fairness_core.data.outcome_proposal import outcome_kind
+from fairness_core.base.errors import InputError, quoted
 from fairness_core.files.table import Table
-from fairness_core.library.conditions import parse_filters, parse_number
+from fairness_core.library.role_options import (
+    Options,
+    attribute_from,
+    columns_from,
+    cuts_from,
+    is_given,
+)
 from fairness_core.scenario import (
     Attribute,
     Contender,
     Cut,
-    Decision,
     File,
     Model,
-    Outcome,
     Payoffs,
     Policy,
     Reading,
@@ -32,8 +30,6 @@ from fairness_core.topics.analysis import Analysis
 from fairness_core.topics.control_columns import usual_controls
 from fairness_core.topics.cutoff import require_cutoff
 from fairness_core.topics.trends import marks_time
-
-Options = Mapping[str, Any]
 
 _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "blanks": " "}
 _NEEDS = {
@@ -91,17 +87,17 @@ def _audit_choices(table: Table, roles: Roles, options: Options) -> AuditChoices
     def column(option: str) -> str | None:
         return table.resolve(options[option]) if options.get(option) else None
 
-    controls = _columns(table, options, "control")
+    controls = columns_from(table, options, "control")
     if options.get("usual_controls"):
         if not (usual := list(filter(None, usual_controls(table).values()))):
             raise InputError("Only a known layout has usual controls. Name each with --control.")
         controls = [*(name for name in usual if name not in roles.reserved), *controls]
-    cuts = [one for one in _cuts(table, options) if isinstance(one, Cut)]
+    cuts = [one for one in cuts_from(table, options) if isinstance(one, Cut)]
     others = [
         attribute_from(table, {"protected": [name], "cut": (), "reference": None})
         if not (own := [one for one in cuts if one.column == name])
         else Attribute(columns=name, cuts=own)
-        for name in _columns(table, options, "also")
+        for name in columns_from(table, options, "also")
     ]
     by = column("by")
     is_a_period = (
@@ -110,7 +106,7 @@ def _audit_choices(table: Table, roles: Roles, options: Options) -> AuditChoices
     matching = {}
     if "same" in options:
         matching = {
-            name: _columns(table, options, name)
+            name: columns_from(table, options, name)
             for name in ("same", "more_is_better", "less_is_better")
         }
     return AuditChoices(
@@ -126,14 +122,6 @@ def _audit_choices(table: Table, roles: Roles, options: Options) -> AuditChoices
         peer=options.get("against_rest"),
         market=column("market"),
     )
-
-
-def _columns(table: Table, options: Options, option: str) -> list[str]:
-    return [table.resolve(name) for name in options.get(option) or ()]
-
-
-def _cuts(table: Table, options: Options) -> list[float | Cut]:
-    return [_cut(table, typed) for typed in options["cut"]]
 
 
 def _challenger(table: Table, options: Options) -> Contender | None:
@@ -181,108 +169,4 @@ def _model(table: Table, options: Options) -> Model:
         rising=[table.resolve(name) for name in options.get("more_is_better", ())],
         falling=[table.resolve(name) for name in options.get("less_is_better", ())],
         **{field: options[name] for field, name in fields.items() if is_given(options.get(name))},
-    )
-
-
-def is_given(value: object) -> bool:
-    return value is not None and value != ()
-
-
-def roles_from(table: Table, options: Options) -> Roles:
-    features = options["features"] and [table.resolve(name) for name in options["features"]]
-    score = options["score"] and Score(
-        column=table.resolve(options["score"]),
-        lower_is_better=options["lower_is_better"],
-        cutoff=options["threshold"],
-    )
-    protected = attribute_from(table, options)
-    outcome, decision = outcome_from(table, options), decision_from(table, options)
-    return Roles(
-        protected=protected,
-        outcome=outcome,
-        decision=decision,
-        score=score or None,
-        price=None if outcome or decision or score else table.resolve(options["price"]),
-        features=features,
-        weight=options["weight"] and table.resolve(options["weight"]),
-        amount=options["amount"] and table.resolve(options["amount"]),
-        filters=parse_filters(table, options["where"]),
-    )
-
-
-def attribute_from(table: Table, options: Options) -> Attribute:
-    columns = _columns(table, options, "protected")
-    elsewhere = {*_columns(table, options, "control"), *_columns(table, options, "also")}
-    if options.get("usual_controls"):
-        elsewhere |= set(filter(None, usual_controls(table).values()))
-    elsewhere -= set(columns)
-    cuts = [
-        one
-        for one in _cuts(table, options)
-        if not (isinstance(one, Cut) and one.column in elsewhere)
-    ]
-    known = layout_attributes(table)
-    if not columns and not known:
-        raise InputError(
-            "Name the protected attribute (--protected). "
-            f"The columns are {listed(table.names, 25)}."
-        )
-    columns = columns or list(known[0].columns)
-    if not cuts:  # a layout's own go with their column into an intersection
-        usual = (one for one in known if one.columns[0] in columns)
-        own = {one.columns[0]: cuts_by_column(table, one)[one.columns[0]] for one in usual}
-        return attribute_with({name: own.get(name, []) for name in columns}, options["reference"])
-    return Attribute(columns=columns, cuts=cuts, reference=options["reference"])
-
-
-def _cut(table: Table, typed: str) -> float | Cut:
-    name, _, number = typed.rpartition("=")
-    at = parse_number(number, "--cut")
-    return Cut(column=table.resolve(name), at=at) if name else at
-
-
-def outcome_from(table: Table, options: Options) -> Outcome | None:
-    known = layout_outcomes(table)
-    rule = {
-        "favorable": options["favorable"],
-        "at_most": options["favorable_at_most"],
-        "at_least": options["favorable_at_least"],
-    }
-    has_rule, unfavorable = any(map(is_given, rule.values())), options["unfavorable"]
-    if options["outcome"] is not None:
-        column = table.resolve(options["outcome"])
-    elif not (has_rule or unfavorable or options["outcome_kind"]) and (
-        options["decision"] or ((options["score"] or options.get("price")) and not known)
-    ):
-        return None
-    elif known:
-        column = known[0].column
-    else:
-        raise InputError(
-            f"Name the outcome (--outcome). The columns are {listed(table.names, 25)}."
-        )
-
-    if has_rule:
-        kind = options["outcome_kind"] or outcome_kind(table, column)
-        return Outcome(column=column, unfavorable=unfavorable, kind=kind, **rule)
-    for usual in known:
-        if usual.column == column:
-            kind = options["outcome_kind"] or usual.kind
-            return usual.but(unfavorable=unfavorable or usual.unfavorable, kind=kind)
-    raise InputError(
-        f"Say what is favorable in {quoted(column)} (--favorable, --favorable-at-most or "
-        f"--favorable-at-least). It holds {listed(first_values(table, column))}."
-    )
-
-
-def decision_from(table: Table, options: Options) -> Decision | None:
-    if options["decision"] is None:
-        return None
-    column = table.resolve(options["decision"])
-    known = [one for one in layout_outcomes(table) if one.column == column]
-    if approved := options["approved"] or (known and known[0].favorable):
-        return Decision(column=column, approved=approved, denied=options["denied"])
-    raise InputError(
-        f"Say which value of {quoted(column)} means approved (--approved). "
-        f"It holds {listed(first_values(table, column))}."
     )
