@@ -32,6 +32,12 @@ def tied(name: str, value: Any) -> dict[str, Any]:
     return state.controlled(f"review {name}", value, change)
 
 
+def opening(analysis: Analysis) -> None:
+    findings = audit_for_findings(analysis.study)
+    note = aside(what_is_audited(findings), "The report opens with this, whatever options you try.")
+    place([Text(headline(findings), "lead"), note])
+
+
 def side_by_side(analysis: Analysis, review: Review) -> None:
     options = compare_options(analysis, review)
     if not review.pins:
@@ -124,19 +130,13 @@ with widgets.explained():
     in_force = state.analysis()
     warning = joined(carried_over(in_review), changed_figures(in_review, in_force.study))
     place([Text(warning, "warning")])
-    with widgets.explained():
-        findings = audit_for_findings(in_force.study)
-        place(
-            [
-                Text(headline(findings), "lead"),
-                aside(
-                    what_is_audited(findings),
-                    "The report opens with this, whatever options you try.",
-                ),
-            ]
-        )
-    with widgets.explained():
-        side_by_side(in_force, in_review)
+    if in_force.scenario.roles.has_results:
+        with widgets.explained():
+            opening(in_force)
+        with widgets.explained():
+            side_by_side(in_force, in_review)
+    else:
+        text.say("The report compares the prices, as you left them on Audit.")
     if in_review.pins:
         manage_pins(in_review)
     st.header("Hand it over", anchor=False)

@@ -8,6 +8,7 @@ from pytest import approx
 from scipy.special import expit
 
 from fairness_core import audit
+from fairness_core.base.errors import InputError
 from tests.test_report import sheets
 
 DECIDED = {"protected": "g", "reference": "R", "decision": "approved", "approved": 1}
@@ -203,7 +204,7 @@ def test_a_banded_control_keeps_its_blanks(fairlend, write):
         (
             {"x": lambda own: (own["approved"] == 0) & (own.index < 99)},
             ["", ""],
-            "always has one result",
+            "all but settles the result",
         ),
         ({"x": lambda own: 2 * own["credit"]}, ["", ""], "repeats other columns"),
     ],
@@ -284,3 +285,21 @@ def test_a_question_that_cannot_be_answered_is_refused(options, message, fairlen
     assert message in fairlend.refusal(
         "audit", write(book().to_csv(index=False)), f"{OPTIONS} {options}"
     )
+
+
+def test_a_finding_names_any_group_whose_gap_remains():
+    loans = book(rows=6000)
+    loans["credit"] += np.where(loans["g"] == "P", -0.5, 0)  # which now explains P's gap
+    loans["approved"] *= (loans["g"] != "Q") | (loans.index % 8 > 0)
+    assert "A gap beyond chance remains for g Q" in repr(audit(loans, **DECIDED, control="credit"))
+
+
+def test_it_says_who_lacks_a_price_and_asks_which_loans_were_made():
+    loans = book()
+    high = loans.assign(rate=loans["rate"].where(loans["rate"] > 6.5))
+    shares = high.query("approved == 1").groupby("g")["rate"].apply(lambda own: own.notna().mean())
+    assert f"g P {shares['P']:.0%}, g Q {shares['Q']:.0%}" in repr(
+        audit(high, **DECIDED, price="rate")
+    )
+    with pytest.raises(InputError, match="Which of these loans were made"):
+        audit(loans, protected="g", price="rate")

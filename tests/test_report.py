@@ -139,7 +139,9 @@ def test_the_report_holds_the_filters_and_the_audit_as_the_reviewer_left_it(shar
     parts = [part for section in document.sections for part in in_one_column(section.parts)]
     titles = {part.title for part in parts if isinstance(part, Display)}
     assert document.subtitle.endswith("Only rows with lvrat at most 5")
-    assert "After allowing for pirat, the approval rate for afam = yes is" in parts[1]
+    assert "After allowing for pirat, the approval rate for afam = yes is" in "".join(
+        one for one in parts[:9] if isinstance(one, str)
+    )
     assert titles >= {"Odds ratios", "Summary across segments", "Price differences", "Proxies"}
 
 

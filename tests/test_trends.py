@@ -110,4 +110,12 @@ def test_small_samples_are_not_crowned():
     )
     ranking = result.tables["ranking"]
     assert ranking["value"][0] == "0" != ranking["value"][ranking["di_ratio"].idxmin()]
-    assert "beyond chance, are: 0." in repr(result)
+    assert "beyond chance, by lender: 0, of" in repr(result)
+
+
+@pytest.mark.parametrize("written", ["%b", "%B %Y", "%b-%y"])
+def test_named_months_are_in_order_of_time(written):
+    loans = book(rows=2000).sort_values("date")
+    loans["month"] = loans["date"].dt.strftime(written)
+    by = audit(loans, **ROLES, by="month").tables["by"].query("group == 'P'")
+    assert by["di"].tolist() == approx(loans.groupby("month", sort=False).apply(di).tolist())

@@ -12,7 +12,7 @@ from fairness_core.cli.output import refuse_to_overwrite
 from fairness_core.data.examples import open_builtin
 from fairness_core.files.reading import open_table
 from fairness_core.files.table import Table
-from fairness_core.library.follow_up import require_usable_columns
+from fairness_core.library.follow_up import ASKING, require_usable_columns
 from fairness_core.library.role_options import Options
 from fairness_core.library.settings import reading_from, require_fix_options
 from fairness_core.present.alternatives import search_verdict
@@ -54,6 +54,8 @@ def write_report(options: Options, given: set[str]) -> str:
         raise InputError(
             "--apply-to writes each applicant's decision, so the output is a .csv file."
         )
+    if options["only_model"] or export is decisions_csv:
+        refuse_ignored(given, {*ASKING, "challenger"}, "only a report or a workbook has its answer")
     file = options["file"]
     refuse_to_overwrite(output, file, options["apply_to"])
     if options["scenario"]:

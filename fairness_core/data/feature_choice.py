@@ -67,8 +67,10 @@ def check_columns(
     taken = set(map(table.resolve, reserved))
     names = [name for name in table.names if name not in taken]
     by_name = {name: _reason_from_first_rows(table, outcome, name) for name in names}
-    if has_score:
-        by_name = {name: reason or _beside_a_score(name) for name, reason in by_name.items()}
+    if has_score or (outcome and outcome.kind == "decision"):
+        by_name = {
+            name: reason or _comes_later(name, has_score) for name, reason in by_name.items()
+        }
     remaining = [name for name in names if not by_name[name]]
     unvouched = {name for name in remaining if not _layout_vouches_for(table, outcome, name)}
     # A co-applicant's race also says whether there is one, which a lender may well use.
@@ -153,14 +155,15 @@ def _reason_from_first_rows(table: Table, outcome: Outcome | None, name: str) ->
     return "is a code, not a quantity" if len(values) > FEW_VALUES and is_code(table, name) else ""
 
 
-def _beside_a_score(name: str) -> str:
-    """What follows a score, or competes with it, can neither explain nor correct it."""
+def _comes_later(name: str, has_score: bool) -> str:
+    """What follows a score or a decision, or competes with a score, cannot explain it."""
+    first = "score" if has_score else "decision"
     if words.named(words.PRICE, name):
-        return "is a price, which is set after the score"
+        return f"is a price, which is set after the {first}"
     is_result = words.named(rf"{words.OUTCOME}|{words.DECISION}|^{words.FINAL_EVENT}$", name)
     if is_result and not words.named(words.EARLIER, name):
-        return "is a decision or an outcome, which comes after the score"
-    return "is another model's score" if words.named(words.RIVAL_SCORE, name) else ""
+        return f"is a result, which comes after the {first}"
+    return "is another model's score" if has_score and words.named(words.RIVAL_SCORE, name) else ""
 
 
 def _layout_vouches_for(table: Table, outcome: Outcome | None, name: str) -> bool:

@@ -63,7 +63,7 @@ class _Ledger:
 def build_cohort(table: Table, roles: Roles, keep_unknown: bool = False) -> Cohort:
     """The rows with a group and a score; or else a decision, an outcome or a price.
 
-    With `keep_unknown`, rows with no outcome stay even then.
+    With `keep_unknown`, rows with no outcome or price stay even then.
     """
     refuse_identifiers(table, roles)
     table.load(roles.columns)
@@ -104,7 +104,7 @@ def build_cohort(table: Table, roles: Roles, keep_unknown: bool = False) -> Coho
     elif roles.price and not roles.outcome:
         prices, on_record = table.column(roles.price).require_numbers("A price"), outcome
         ledger.notes += prices.notes
-        ledger.drop(np.isnan(prices.values), "no price")
+        ledger.drop(np.isnan(prices.values) & (not keep_unknown), "no price")
     else:
         on_record = outcome
         if not keep_unknown:

@@ -53,7 +53,7 @@ def follow_up(table: Table, scenario: Scenario, options: Options, audit: Audit |
         require_usable_columns(analysis)
         if options["price"]:
             _price(found, analysis)
-        if audit or options["by"] or options["also"]:
+        if audit:
             audits += _of_the_findings(found, analysis)
     if options["fail_below"] is not None:
         audits = audits or [audit_for_findings(Analysis(table, scenario).study)]
@@ -82,6 +82,16 @@ def require_usable_columns(analysis: Analysis) -> None:
             raise InputError(
                 f"{quoted(name)} already has a role, so it cannot be used this way too."
             )
+    for one, others in (choices.price, choices.controls), (choices.market, [choices.peers]):
+        if one and one in others:
+            raise InputError(f"{quoted(one)} is named in two ways. Choose one.")
+    if not analysis.scenario.roles.has_results and (
+        choices.attributes or choices.over_time or choices.peers
+    ):
+        raise InputError(
+            "--also and --by compare approvals or outcomes, and here there is only a price.",
+            "outcome",
+        )
     if choices.price:
         analysis.table.column(choices.price).require_numbers("A price")
         if audit_choices.price(analysis) != choices.price:

@@ -25,8 +25,12 @@ _OBSTACLES = {
     "given away": "the controls give the group away",
     "separated": "the controls alone settle the result",
 }
-_OF_A_TERM = {"": "", "given away": "repeats other columns", "separated": "always has one result"}
-_MANY_LEFT_OUT = 0.1
+_OF_A_TERM = {
+    "": "",
+    "given away": "repeats other columns",
+    "separated": "all but settles the result",
+}
+_MANY_LEFT_OUT, _SIGNIFICANT = 0.1, 0.05
 
 
 def present_controls(found: Controlled) -> Parts:
@@ -75,7 +79,19 @@ def present_controls(found: Controlled) -> Parts:
 
 
 def controls_finding(found: Controlled) -> str:
-    """What the controls leave of the leading group's disparity."""
+    """What the controls leave of the leading group's disparity, and of any other's."""
+    audit = found.audit
+    others = beyond_chance(found.groups, audit.leading_group())
+    gaps = [f"{audit.cohort.titles[at]} ({_apart(gap)})" for at, gap in others["effect"].items()]
+    also = f"A gap beyond chance remains for {in_series(gaps)}." if gaps else ""
+    return joined(wording.unless_on_record(audit), _for_the_leading_group(found), also)
+
+
+def beyond_chance(groups: pd.DataFrame, but_not: int | None) -> pd.DataFrame:
+    return groups[~groups["small"] & (groups["p_value"] < _SIGNIFICANT) & (groups.index != but_not)]
+
+
+def _for_the_leading_group(found: Controlled) -> str:
     cohort, allowing = found.audit.cohort, f"allowing for {in_series(found.controls.names)}"
     if (group := found.audit.leading_group()) is None:
         return f"No group has enough rows to compare, {allowing}."
@@ -99,7 +115,8 @@ def _what_remains(row: pd.Series) -> str:
     if row["small"]:
         return "Too few rows have every control to judge that."
     return (
-        f"What remains is {'more than' if row['p_value'] < 0.05 else 'within what'} chance could "
+        f"What remains is {'more than' if row['p_value'] < _SIGNIFICANT else 'within what'} "
+        "chance could "
         "give."
     )
 
@@ -137,7 +154,8 @@ def rows_used(controls: ControlColumns) -> Parts:
         "blanks."
     )
     codes = (
-        f"In {name}, {listed(map(number_label, values))} may be codes, so each has a term of its "
+        f"In {name}, {listed(map(number_label, values))} may stand for a missing value, and so "
+        "has a term of its "
         "own."
         for name, values in controls.codes.items()
     )

@@ -28,7 +28,7 @@ def present_overview(overview: Overview) -> Parts:
         if pair.problem:
             left_out.setdefault(pair.problem, []).append(pair_title(pair))
     return [
-        Text(_finding(overview), "lead"),
+        Text(overview_finding(overview), "lead"),
         f"Every attribute, against: {'; '.join(meanings)}.",
         _overview_display(overview),
         aside(
@@ -56,10 +56,10 @@ def present_pair(pair: Pair, classes: list[ProtectedClass]) -> Parts:
     ]
 
 
-def _finding(overview: Overview) -> str:
+def overview_finding(overview: Overview) -> str:
     audits = [pair.audit for pair in overview.first_pairs if pair.audit]
     names = [
-        f"{one.cohort.titles[at]} ({one.table()['di'][at]:.2f})"
+        f"{one.cohort.groups[at]} in {one.cohort.attribute} ({one.table()['di'][at]:.2f})"
         for one in audits
         for at in one.flagged()
     ]

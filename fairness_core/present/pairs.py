@@ -37,9 +37,11 @@ def present_pairs(found: Pairs) -> Parts:
         *(f"no higher in {name}" for name in matching.more_is_better),
         *(f"no lower in {name}" for name in matching.less_is_better),
     ]
+    turned = f"The decisions favor {in_series(found.turned)} the other way. Check which is better."
     blank = f"{found.with_a_blank:,} applicants have a blank in one of these, and are not compared."
     return [
         Text(_finding(found), "lead"),
+        Text(turned if found.turned else "", "warning"),
         Display(
             "Files to pull", groups.assign(group=[cohort.titles[at] for at in groups.index]), fields
         ),
@@ -130,12 +132,14 @@ def pairs_workbook(found: Pairs) -> bytes:
             for row, cell in enumerate(column.to_list(), start=1):
                 (sheet.write_string if isinstance(cell, str) else sheet.write)(row, at, cell)
         sheet.freeze_panes(1, 2)
-        lead, counts, method = present_pairs(found)
+        lead, warning, counts, method = present_pairs(found)
         assert isinstance(counts, Display)
         write_table(book, counts)
         about = book.add_worksheet("About")
         about.set_column(0, 0, 120, book.add_format({"text_wrap": True}))
-        about.write_column(0, 0, [HOLDS_ROWS, *parts_as_text([lead, method]), _order(found)])
+        about.write_column(
+            0, 0, [HOLDS_ROWS, *parts_as_text([lead, warning, method]), _order(found)]
+        )
     return stream.getvalue()
 
 

@@ -5,6 +5,7 @@ import numpy as np
 from fairness_core.present.charts.audit import distributions_figure
 from fairness_core.present.controls import (
     CAUTION,
+    beyond_chance,
     coefficients_display,
     comparison_chart,
     lacking_controls,
@@ -15,9 +16,10 @@ from fairness_core.present.controls import (
 from fairness_core.present.display import P_VALUE, Display, Field
 from fairness_core.present.fields import GROUP, NOTE
 from fairness_core.present.parts import Chart, Folded, Parts, Text, aside
-from fairness_core.present.wording import in_series, number
+from fairness_core.present.wording import in_series, joined, number
 from fairness_core.topics.prices import PERCENTILES, Prices
 
+_MOSTLY_PRICED = 0.9
 _LOANS = Field("n", "Loans", ",.0f")
 _DIFFERENCES = [f"{name}{end}" for name in ("raw", "adjusted") for end in ("", "_low", "_high")]
 
@@ -73,28 +75,52 @@ def present_prices(found: Prices) -> Parts:
 
 
 def price_finding(found: Prices) -> str:
-    """For the group whose raw difference is furthest beyond its own noise."""
+    """For the group whose raw difference is furthest beyond its noise, and then any other's."""
     cohort, judged = found.controls.cohort, found.groups.query("not small")
     if judged.empty:
         return f"No group has enough loans to compare {found.column}."
     surely = (judged["raw"].abs() - (judged["raw_high"] - judged["raw"])).fillna(0)
     row, (times, spec, unit) = judged.loc[at := surely.idxmax()], _scale(found)
 
-    def apart(name: str) -> str:
-        size = number(abs(row[name]) * times, spec.removeprefix("+"))
-        return f"{size}{unit} {'lower' if row[name] < 0 else 'higher'}"
+    def apart(difference: float) -> str:
+        size = number(abs(difference) * times, spec.removeprefix("+"))
+        return f"{size}{unit} {'lower' if difference < 0 else 'higher'}"
 
     raw = (
-        f"The mean {found.column} is {apart('raw')} for {cohort.titles[at]} than for "
+        f"The mean {found.column} is {apart(row['raw'])} for {cohort.titles[at]} than for "
         f"{cohort.titles[cohort.reference]}"
     )
     allowing = f"allowing for {in_series(found.controls.names)}"
-    if row["obstacle"]:
-        return f"{raw}. It cannot be estimated after {allowing}: {obstacle(row)}."
-    after = f", and {apart('adjusted')} after {allowing}" if found.controls.names else ""
+    after = f", and {apart(row['adjusted'])} after {allowing}" if found.controls.names else ""
+    chance = "more than" if len(beyond_chance(judged.loc[[at]], None)) else "within what"
+    others = [
+        f"{cohort.titles[one]} ({apart(gap)})"
+        for one, gap in beyond_chance(judged, at)["adjusted"].items()
+    ]
+    return joined(
+        f"{raw}. It cannot be estimated after {allowing}: {obstacle(row)}."
+        if row["obstacle"]
+        else f"{raw}{after}. That is {chance} chance could give.",
+        f"A difference beyond chance {'remains' if after else 'is also there'} for "
+        f"{in_series(others)}."
+        if others
+        else "",
+        _unpriced(found),
+    )
+
+
+def _unpriced(found: Prices) -> str:
+    """As in HMDA before 2018, where only a higher-priced loan has a spread."""
+    shares, titles = found.priced / found.loans, found.controls.cohort.titles
+    if (overall := found.priced.sum() / found.loans.sum()) >= _MOSTLY_PRICED:
+        return ""
+    each = [
+        f"{titles[at]} {shares[at]:.0%}"
+        for at in np.flatnonzero(found.loans >= found.study.screening.min_group_size)
+    ]
     return (
-        f"{raw}{after}. That is {'more than' if row['p_value'] < 0.05 else 'within what'} chance "
-        "could give."
+        f"Only {overall:.0%} of loans have a price, so who has one may matter more: "
+        f"{', '.join(each)}."
     )
 
 
@@ -128,7 +154,7 @@ def present_overpriced(found: Prices) -> Parts:
 
 
 def _whose_loans(found: Prices) -> str:
-    loans = f"This is the record, for {found.controls.cohort.size:,} loans"
+    loans = f"This is the record, for the {found.priced.sum():,.0f} loans"
     if found.made:
         return f"{loans} that were made ({found.made.meaning}) and have a price."
     return (
@@ -142,4 +168,8 @@ def _spec(found: Prices) -> str:
 
 def _scale(found: Prices) -> tuple[int, str, str]:
     """What differences are multiplied by, their format, and their unit."""
-    return (100, "+,.1f", " basis points") if found.is_a_percentage else (1, f"+{_spec(found)}", "")
+    return (
+        (times, "+,.1f", " basis points")
+        if (times := found.basis_points)
+        else (1, f"+{_spec(found)}", "")
+    )

@@ -7,7 +7,7 @@ from fairness_core.present.charts.audit import trend_figure
 from fairness_core.present.display import P_VALUE, Display, Field
 from fairness_core.present.fields import FINDING, GROUP, NOTE, SIZE, noting_small
 from fairness_core.present.parts import Chart, Folded, Parts, Text, aside
-from fairness_core.present.wording import in_series
+from fairness_core.present.wording import in_series, joined, unless_on_record
 from fairness_core.topics.peers import Peers
 from fairness_core.topics.trends import Trend
 
@@ -17,7 +17,7 @@ _RATIOS = "A ratio of 1 is no difference. Intervals are 95%."
 
 def present_trend(found: Trend) -> Parts:
     heading = found.period.capitalize() if found.period else found.column
-    parts: Parts = [Text(trend_finding(found), "lead")]
+    parts: Parts = [Text(joined(unless_on_record(found.audit), trend_finding(found)), "lead")]
     if found.by["finding"].isin([FLAGGED, NOT_FLAGGED]).any():
         caption = (
             "Periods with enough rows, with 95% intervals. The shading is the screening band "
@@ -40,8 +40,10 @@ def present_trend(found: Trend) -> Parts:
             _changes_display(found, "Changes over time"),
             aside("Each change is the later ratio over the earlier one.", _RATIOS),
         ]
+    order = "Nothing shows the order of these values in time, so they are in alphabetical order."
     return [
         *parts,
+        Text("" if found.is_in_order else order, "warning"),
         Folded("Each period, and each change", tables),
         _left_out(found.without_a_value, [found.column]),
     ]
@@ -65,7 +67,7 @@ def present_peers(found: Peers) -> Parts:
     parts: Parts = []
     if found.one:
         parts += [
-            Text(_against_the_rest(found.one, rest), "lead"),
+            Text(joined(unless_on_record(found.audit), _against_the_rest(found.one, rest)), "lead"),
             _changes_display(found.one, "Against the rest"),
             aside("Each is its ratio over that of the rest.", _RATIOS),
             Folded("Each side's groups", [_by_display(found.one, "It and the rest", found.column)]),
@@ -115,9 +117,8 @@ def _ranking(found: Peers, rest: str) -> Parts:
     more = [f"{len(worse) - _MOST_NAMED} more"] if len(worse) > _MOST_NAMED else []
     verdict = in_series([*worse[:_MOST_NAMED], *more]) or "none"
     finding = (
-        f"Of the {len(frame):,} values of {found.column} with enough applicants, those with a "
-        "lower "
-        f"DI for {title} than {rest}, beyond chance, are: {verdict}."
+        f"With a lower DI for {title} than {rest}, beyond chance, by {found.column}: {verdict}, of "
+        f"{len(frame):,} with enough applicants."
     )
     fields = [
         Field("value", found.column),
@@ -134,7 +135,7 @@ def _ranking(found: Peers, rest: str) -> Parts:
     )
     others = Folded("The others", [Display("The other peers", frame[_MOST_RANKED:], fields)])
     return [
-        finding if found.one else Text(finding, "lead"),
+        finding if found.one else Text(joined(unless_on_record(found.audit), finding), "lead"),
         Display("Peers", frame.head(_MOST_RANKED), fields),
         aside(
             "The order is by the steadied ratio, which is drawn toward 1 as far as its rows are "

@@ -260,6 +260,12 @@ def subject_name(subject: Subject, roles: Roles) -> str:
     }[subject]
 
 
+def unless_on_record(audit: Audit) -> str:
+    """A label to put before a finding that a reader would otherwise take for the lender's."""
+    is_on_record = audit.subject in ("decisions", "outcomes")
+    return "" if is_on_record else f"{subject_name(audit.subject, audit.roles)}."
+
+
 def laws_covering(classes: Iterable[ProtectedClass]) -> list[str]:
     return [
         f"In US lending, {kind.name} is covered by {' and '.join(kind.laws)}." for kind in classes

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from fairness_core.base.arrays import Floats, Ints
-from fairness_core.base.errors import InputError, listed
+from fairness_core.base.errors import InputError, quoted
 from fairness_core.base.parallel import in_parallel
 from fairness_core.data.attribute_proposal import outside_bands
 from fairness_core.data.cohort import Cohort
@@ -71,7 +71,7 @@ def usual_bands(table: Table, name: str) -> list[float]:
 
 def control_columns(table: Table, cohort: Cohort, controls: Sequence[Control]) -> ControlColumns:
     """As in any statistics package, a row with a blank is left out. Bands have one for blanks."""
-    names = [one.name for one in controls]
+    names = [f"{one.name} in bands" if one.cuts else one.name for one in controls]
     plain = load_features(table, None, cohort, [one.name for one in controls if not one.cuts])
     blank = {
         one.name: one.codes < 0 if isinstance(one, Categories) else np.isnan(one.values)
@@ -81,7 +81,11 @@ def control_columns(table: Table, cohort: Cohort, controls: Sequence[Control]) -
     kept: Ints | slice = slice(None)
     if blanks:
         if not len(kept := np.flatnonzero(~np.any([blank[name] for name in blanks], axis=0))):
-            raise InputError(f"Every row has a blank in {listed(blanks)}. Choose other controls.")
+            each = ", ".join(f"{quoted(name)} in {count:,}" for name, count in blanks.items())
+            raise InputError(
+                f"Every row has a blank in a control: {each}. Leave those out, or cut the numbers "
+                "into bands, which keep their blanks."
+            )
         excluded = cohort.excluded | {
             "a control is blank": cohort.size - int(cohort.applicants[kept].sum())
         }

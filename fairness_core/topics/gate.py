@@ -23,6 +23,10 @@ class Gate:
 
 
 def check_gate(audits: Sequence[Audit], bound: float, on_interval: bool) -> Gate:
+    if not 0 < bound <= 1:
+        raise InputError(
+            f"A gate's bound is a ratio such as 0.8, and {bound:g} is not from 0 to 1."
+        )
     frames = {
         one.roles.protected.name: one.table()[one.table()["finding"].isin([FLAGGED, NOT_FLAGGED])]
         for one in audits

@@ -13,6 +13,7 @@ from fairness_core.base.errors import InputError, quoted
 from fairness_core.base.parallel import in_parallel
 from fairness_core.base.progress import progress
 from fairness_core.data.questions import require_no_codes
+from fairness_core.data.score_proposal import score_direction
 from fairness_core.evaluation.study import Study
 from fairness_core.files.table import Table
 from fairness_core.measure.dominance import no_better
@@ -32,6 +33,7 @@ class Pairs:
     matching: Matching
     groups: pd.DataFrame  # under each other group's number; docs/cli.md lists the columns
     with_a_blank: int  # applicants who could not be compared
+    turned: list[str]  # factors that the decisions favor the other way
     denied: Ints  # for each pair, clearest first, positions in the cohort
     approved: Ints
     margin: Floats  # by how many percentiles the denied applicant leads, on the mean factor
@@ -151,10 +153,23 @@ def _pairs(study: Study, matching: Matching) -> Pairs:
         matching,
         groups,
         int((~is_known).sum()),
+        _turned(study, matching),
         each[is_pair],
         approved[order][is_pair],
         margins[order][is_pair],
     )
+
+
+def _turned(study: Study, matching: Matching) -> list[str]:
+    decision = study.roles.recorded_decision
+    assert decision is not None
+    factors = (*matching.more_is_better, *matching.less_is_better)
+    shown = (score_direction(study.table, name, decision) for name in factors)
+    return [
+        one.column
+        for one in shown
+        if one and one.lower_is_better != (one.column in matching.less_is_better)
+    ]
 
 
 def _ranked(

@@ -11,6 +11,7 @@ from fairness_core.base.errors import InputError, quoted
 from fairness_core.base.progress import progress
 from fairness_core.data import vocabulary
 from fairness_core.data.cohort import Cohort
+from fairness_core.data.first_look import FEW_VALUES, first_values
 from fairness_core.data.selection import build_cohort
 from fairness_core.evaluation.study import Study
 from fairness_core.measure.intervals import normal_p
@@ -35,12 +36,14 @@ _LARGEST_RATE = 60  # in percent
 
 @dataclass(frozen=True, eq=False)
 class Prices:
-    """All of it is on the loans that have the price and every control."""
+    """The differences are among the loans that have the price and every control."""
 
     study: Study
     column: str
     loan_id: str | None
     made: Filter | None  # what marks a loan as made, if anything in the file does
+    loans: Floats  # by group, all that were made
+    priced: Floats  # those of them that have a price
     controls: ControlColumns
     values: Floats
     fit: Regression
@@ -48,11 +51,15 @@ class Prices:
     coefficients: pd.DataFrame
 
     @property
-    def is_a_percentage(self) -> bool:
-        """A rate that is never over 1 may be a fraction, so its unit is not known."""
+    def basis_points(self) -> int | None:
+        """In one of its units, if it is a rate. One under 1 may be a fraction or a spread."""
         some = np.abs(self.values[:: max(len(self.values) // 10_000, 1)])
-        is_rate = vocabulary.named(vocabulary.RATE, self.column)
-        return bool(is_rate and np.quantile(some, 0.99) > 1 and np.median(some) < _LARGEST_RATE)
+        if not vocabulary.named(vocabulary.RATE, self.column) or np.median(some) > _LARGEST_RATE:
+            return None
+        if np.quantile(some, 0.99) > 1:
+            return 100
+        is_a_fraction = self.study.table.layout and not vocabulary.named("spread", self.column)
+        return 10_000 if is_a_fraction else None
 
     @cached()
     def distributions(self) -> pd.DataFrame:
@@ -118,12 +125,39 @@ def _prices(study: Study, name: str, loan_id: str | None, controls: tuple[Contro
         raise InputError(
             f"The reference, {quoted(reference)}, has no loan with a price. Choose another."
         )
+    if made is None:
+        _refuse_unnamed_decisions(study, loans)
+    every = build_cohort(table, priced, keep_unknown=True)
+    sizes = dict(zip(every.groups, np.bincount(every.group, every.applicants), strict=True))
+    counts = (
+        np.array([sizes[one] for one in loans.groups]),
+        np.bincount(loans.group, loans.applicants).astype(float),
+    )
     columns = control_columns(table, loans.against(reference), controls)
     cohort = columns.cohort
     values = table.column(name).numbers().values[cohort.rows]
     fit = least_squares(Design(cohort, columns.features), values)
     groups = _by_group(cohort, values, fit, study.screening.min_group_size)
-    return Prices(study, name, loan_id, made, columns, values, fit, groups, coefficients_table(fit))
+    return Prices(
+        study, name, loan_id, made, *counts, columns, values, fit, groups, coefficients_table(fit)
+    )
+
+
+def _refuse_unnamed_decisions(study: Study, loans: Cohort) -> None:
+    """Denied applicants may have been quoted a price too."""
+    table = study.table
+    for name in (one for one in table.names if one not in study.roles.columns):
+        is_named = vocabulary.named(
+            rf"^(loan |credit |application )?({vocabulary.DECISION})$", name
+        )
+        if is_named and len(first_values(table, name)) <= FEW_VALUES:
+            codes = table.column(name).categories().codes[loans.rows]
+            if len(np.unique(codes[codes >= 0])) > 1:
+                raise InputError(
+                    f"Which of these loans were made? {quoted(name)} differs among those with a "
+                    "price. Name it as the decision, or filter on it.",
+                    "decision",
+                )
 
 
 def _made(study: Study) -> Filter | None:

@@ -1,5 +1,6 @@
 """Is it getting better? The disparity in each period, and each change from the one before."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -25,6 +26,11 @@ from fairness_core.topics.analysis import Analysis
 from fairness_core.topics.disparity import Audit
 
 _MONTHS_IN: dict[Period, int] = {"year": 12, "quarter": 3, "month": 1}
+_MONTHS = "january february march april may june july august september october november december"
+_MONTH_OF = {
+    **{name[:end]: at for at, name in enumerate(_MONTHS.split(), 1) for end in (3, 4, None)},
+    **{f"q{quarter}": 3 * quarter - 2 for quarter in range(1, 5)},
+}
 _FEWEST_PERIODS = 4  # the longest kind that makes this many is the default
 _COLUMNS = [
     "group",
@@ -51,6 +57,7 @@ class Trend:
     by: pd.DataFrame  # by `value` and group: some of the group table's columns
     changes: pd.DataFrame  # docs/cli.md lists the columns
     without_a_value: int  # applicants
+    is_in_order: bool = True  # of time, as far as the values show
 
 
 def marks_time(table: Table, name: str) -> bool:
@@ -82,10 +89,26 @@ def trend(audit: Audit, table: Table, name: str, period: Period | None) -> Trend
         )
     if not len(present):
         raise InputError(f"{quoted(name)} is blank in every row in use. Choose another column.")
+    times = [_time_in(values.labels[at]) for at in present]
+    if all(times):
+        present = present[sorted(range(len(times)), key=lambda at: times[at] or ())]
+    is_in_order = all(times) or all(re.search(r"\d", values.labels[at]) for at in present)
     by, changes = side_by_side(
         audit, np.take(values.labels, present), approved[present], total[present]
     )
-    return Trend(audit, name, period, by, changes, int(total[-1].sum()))
+    return Trend(audit, name, period, by, changes, int(total[-1].sum()), is_in_order)
+
+
+def _time_in(label: str) -> tuple[int, int] | None:
+    """The year, or 0, and the month that a period's name starts with.
+
+    >>> [_time_in(one) for one in ("Feb", "loans_march_2024.csv", "Q2 FY24", "marketing")]
+    [(0, 2), (2024, 3), (24, 4), None]
+    """
+    words = re.findall(r"q[1-4](?!\d)|[a-pr-z]+|\d+", label.casefold())
+    if (month := next((_MONTH_OF[word] for word in words if word in _MONTH_OF), None)) is None:
+        return None
+    return max((int(word) for word in words if word.isdigit()), default=0), month
 
 
 def tallies(audit: Audit, values: Categories) -> tuple[Floats, Floats]:

@@ -38,8 +38,8 @@ def test_from_an_example_to_a_report_by_keyboard(visit):
     press(visitor, "tab", "Upload", "End", "Enter")
     press(visitor, "button", "German credit")
     press(visitor, "link", "Audit")
-    press(visitor, "tab", "Groups", "End", "Enter")
-    assert "Predicts the group" in visitor.text
+    press(visitor, "tab", "Is there a gap?", "End", "Enter")
+    assert "And against peers?" in visitor.text
     press(visitor, "link", "Compare fixes")
     press(visitor, "button", "Thresholds by group")
     press(visitor, "button", "Pin this option")

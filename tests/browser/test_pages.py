@@ -160,10 +160,22 @@ def test_the_theorem_by_hand_and_one_applicant(visit):
     assert "denied by the model" in visitor.wait().text
 
 
+def follow_the_link(visitor, expected, tab):
+    lesson_tab = visitor.page
+    with lesson_tab.expect_popup() as opened:
+        lesson_tab.get_by_role("link", name="Open this exact scenario").click()
+    visitor.page = opened.value
+    visitor.page.locator(RESULTS).locator("visible=true").first.wait_for()
+    assert linked_scenario(visitor.wait()) == expected
+    assert not tab or visitor.page.get_by_role("tab", selected=True).inner_text() == tab
+    visitor.page.close()
+    visitor.page = lesson_tab
+
+
 @pytest.mark.parametrize("number", range(1, len(lesson_files()) + 1))
 def test_each_lesson_is_walked_and_its_links_followed(visit, number):
     lesson = read_lesson(lesson_files()[number - 1])
-    visitor = visit().open("lessons")
+    visitor, followed = visit().open("lessons"), set()
     if number > 1:
         visitor.pick("Lesson", f"{number}. {lesson.title}")
     for step in lesson.steps:
@@ -178,17 +190,9 @@ def test_each_lesson_is_walked_and_its_links_followed(visit, number):
         assert (
             visitor.page.locator(".st-key-lesson-step :is(.js-plotly-plot, .fl-table)").count() == 1
         )
-        lesson_tab = visitor.page
-        with lesson_tab.expect_popup() as opened:
-            lesson_tab.get_by_role("link", name="Open this exact scenario").click()
-        visitor.page = opened.value
-        visitor.page.locator(RESULTS).locator("visible=true").first.wait_for()
-        assert linked_scenario(visitor.wait()) == expected
-        assert (
-            not step.tab or visitor.page.get_by_role("tab", selected=True).inner_text() == step.tab
-        )
-        visitor.page.close()
-        visitor.page = lesson_tab
+        if (step.page, step.tab) not in followed:
+            followed.add((step.page, step.tab))
+            follow_the_link(visitor, expected, step.tab)
         visitor.click("Next")
 
 

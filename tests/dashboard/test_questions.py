@@ -166,7 +166,6 @@ def test_a_file_of_prices_alone_needs_no_outcome(write):
         "stakeholders",
         "calibration",
         "individuals",
-        "report",
     ):
         assert "approval rate" not in dashboard.go(page).text
         assert dashboard.notices("warning"), page

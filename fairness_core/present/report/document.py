@@ -27,6 +27,7 @@ from fairness_core.present.findings import audit_findings, finding_in_brief, wha
 from fairness_core.present.fixes import cheapest_fix, noise_warning, present_fixes
 from fairness_core.present.formula import present_formula
 from fairness_core.present.options import option_in_words, present_options
+from fairness_core.present.overview import overview_finding
 from fairness_core.present.parts import Document, Parts, Section, Text, aside
 from fairness_core.present.prices import price_finding
 from fairness_core.present.review import carried_over, changed_figures, recommendation
@@ -46,6 +47,7 @@ from fairness_core.topics.disparity import Audit, audit_beside, audit_for_findin
 from fairness_core.topics.fixes import compare_fixes
 from fairness_core.topics.formula import write_out
 from fairness_core.topics.options import ReviewedOptions, compare_options
+from fairness_core.topics.overview import overview
 from fairness_core.topics.prices import compare_prices
 from fairness_core.topics.trends import over_time
 
@@ -125,13 +127,6 @@ def build_document(analysis: Analysis, review: Review) -> Document:
 def _findings(analysis: Analysis, audit: Audit) -> Parts:
     """Nothing here depends on the current option, or on a pin."""
     headline, *details = audit_findings(audit)
-    with suppress(InputError):  # the closer look gives the reason
-        if controlled := after_controls(analysis, audit):
-            details.append(controls_finding(controlled))
-    details.append(_of_the_price(analysis))
-    with suppress(InputError):
-        if trend := over_time(analysis, audit):
-            details.append(trend_finding(trend))
     if left_out := sum(audit.cohort.excluded.values()):
         share = left_out / (left_out + audit.cohort.size)
         details.append(f"In all, {left_out:,} ({share:.0%}) are left out; the next page says why.")
@@ -142,7 +137,23 @@ def _findings(analysis: Analysis, audit: Audit) -> Parts:
         aside(what_is_audited(audit)),
         finding_in_brief(beside) if beside else "",
         forest_chart(audit),
+        *_answers(analysis, audit),
     ]
+
+
+def _answers(analysis: Analysis, audit: Audit) -> Parts:
+    """To the further questions that the user has asked. Their own sections say why any has none."""
+    answers: Parts = (
+        [overview_finding(overview(analysis))] if analysis.scenario.audit.attributes else []
+    )
+    with suppress(InputError):
+        if controlled := after_controls(analysis, audit):
+            answers.append(controls_finding(controlled))
+    answers.append(_of_the_price(analysis))
+    with suppress(InputError):
+        if trend := over_time(analysis, audit):
+            answers.append(trend_finding(trend))
+    return answers
 
 
 def _of_the_price(analysis: Analysis) -> str:
