@@ -17,6 +17,7 @@ SUITES = (
     "trees",
     "wide",
     "questions",
+    "estimates",
     "panel",
     "interfaces",
     "national",

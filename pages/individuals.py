@@ -138,6 +138,7 @@ def _edited(feature: Feature, at: int, edits: dict[str | None, Any]) -> Value:
 
 st.title("Are similar people treated alike?", anchor=False)
 in_force = state.analysis()
+in_force.study.cohort.require_known_groups("Look-alikes and counterfactuals")
 widgets.tabs(
     {
         "Similar applicants": lambda: similar(in_force),

@@ -62,7 +62,8 @@ def reasons(analysis: Analysis) -> None:
 
 
 def proxies(analysis: Analysis) -> None:
-    st.toggle("Also try all the features together", **state.setting("audit.joint_proxies"))
+    if not analysis.study.cohort.membership:  # trees need each applicant's group to learn from
+        st.toggle("Also try all the features together", **state.setting("audit.joint_proxies"))
     place(PROXIES.parts(analysis))
 
 

@@ -11,7 +11,7 @@ from fairness_core.present.stakeholders import (
     present_payoffs,
 )
 from fairness_core.topics.analysis import Analysis
-from fairness_core.topics.stakeholders import Stakeholders, bargain
+from fairness_core.topics.stakeholders import Stakeholders, bargain, require_players
 from pages.common import draft, state, text, widgets
 from pages.common.layout import place
 
@@ -88,7 +88,7 @@ def choices(found: Stakeholders) -> None:
 
 st.title("Who gets their way?", anchor=False)
 in_force = state.analysis()
-in_force.study.dataset.require_repayment()
+require_players(in_force.study)
 inputs, results = st.columns([1, 3], gap="medium")
 with inputs:
     stakes(in_force)

@@ -1,12 +1,15 @@
 """Tiny, lopsided and constant data gives every view a result, or a message whose cause is true."""
 
 import json
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from benchmarks.named_books import named_book
+from fairness_core import Attribute
 from fairness_core.base.errors import InputError
 from fairness_core.present.audit import OF_THE_DATA, OF_THE_SCORES, OF_THE_SUBJECT
 from fairness_core.present.criteria import present_criteria
@@ -48,8 +51,9 @@ def swaps(analysis):
     return [part for one in both if one for part in present_swaps(one)]
 
 
+_OF_OWN_DATA = "textbook", "impossibility", "estimates"
 VIEWS = {
-    **{name: view for name, view in FIGURES.items() if name not in ("textbook", "impossibility")},
+    **{name: view for name, view in FIGURES.items() if name not in _OF_OWN_DATA},
     **{topic.title: topic.parts for topic in (*OF_THE_DATA, *OF_THE_SUBJECT, *OF_THE_SCORES)},
     "swaps": swaps,
     "curves": live_panel.curves,
@@ -193,3 +197,41 @@ def test_every_view_gives_a_result_or_a_true_reason(seed):
 def test_the_cases_include_ones_that_no_view_may_refuse():
     of_one_view = {"recorded decisions", "rows are counts", "no loan with a price"}
     assert sum(set(true_causes(*draw_case(seed))) <= of_one_view for seed in range(100)) > 5
+
+
+def estimated_case(seed):
+    """The same settings on a small book of names, or of probabilities."""
+    rng, (_, roles, choices) = np.random.default_rng(seed), draw_case(seed)
+    rows = rng.choice([3, 40, 900, 900])
+    book = named_book(rows, seed).to_pandas()
+    loans = book[["surname", "zip"]].assign(
+        y=np.append([0, 1], book["approved"][2:]),
+        x=rng.normal(size=rows) + book["truth"],
+        kind=rng.choice(["p", "q"], rows),
+        n=rng.choice([1, 50], rows),
+        s=rng.random(rows),
+        a=(share := rng.choice([0, 0.3, 1], rows, p=rng.dirichlet([1] * 3))),
+        b=1 - share,
+    )
+    clues = [{"surname": "surname", "zip": "zip"}, {"probabilities": {"A": "a", "B": "b"}}]
+    roles["protected"] = Attribute.estimated(**clues[seed % 2])
+    choices["model"] = choices["model"].but(reweigh=False)
+    return loans, roles, choices | {"policy": Policy(), "target": {}}
+
+
+@settings(max_examples=12)
+@given(st.integers(0, 10**6))
+def test_no_view_of_estimated_groups_fails_or_shows_a_name(seed):
+    loans, roles, choices = estimated_case(seed)
+    analysis, names = (
+        analyze(loans, roles=roles, **choices),
+        set(loans["surname"]) - {"White", "Black", "True"},
+    )
+    for name in VIEWS.keys() - {"neighbors", "explanation", "thresholds"}:
+        with suppress(InputError):
+            result = VIEWS[name](analysis)
+            for part in in_one_column(result) if isinstance(result, list) else []:
+                assert not isinstance(part, Display) or ">nan<" not in part.html()
+                assert not isinstance(part, Display) or names.isdisjoint(
+                    map(str, part.frame.to_numpy().flat)
+                )

@@ -62,7 +62,7 @@ def test_the_default_scenario_tells_the_opening_story():
     ("preset", "base_rates"),
     list(
         zip(
-            PRESETS.values(),
+            (one for one in PRESETS.values() if not one.hidden),
             [(0.74, 0.51), (0.65, 0.65), (0.7, 0.5, 0.3), (0.7, 0.49)],
             strict=True,
         )

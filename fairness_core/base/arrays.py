@@ -64,3 +64,16 @@ def edges_reached(values: Floats, edges: Floats) -> Ints:
     for edge in edges:  # several times faster than a binary search for each value
         reached += (values >= edge).view(np.int8)
     return reached
+
+
+def quantiles(values: Floats, weight: Floats, shares: Floats) -> Floats:
+    """The lowest value that each share of the weight is at or below. Weights may be negative.
+
+    >>> quantiles(np.array([3.0, 1, 2]), np.array([2.0, 1, 1]), np.array([0.25, 0.5, 0.75]))
+    array([1., 2., 3.])
+    """
+    is_plain = (weight == 1).all()  # a plain sort is many times faster
+    order = slice(None) if is_plain else np.argsort(values)
+    reached = np.maximum.accumulate(np.cumsum(weight[order])) / weight.sum()
+    at = np.searchsorted(reached, shares - 1e-12).clip(max=len(values) - 1)
+    return (np.sort(values) if is_plain else values[order])[at]

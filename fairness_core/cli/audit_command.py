@@ -11,10 +11,11 @@ from fairness_core.cli.output import cohort_facts, json_text, preamble, records
 from fairness_core.evaluation.study import Study
 from fairness_core.library.follow_up import follow_up
 from fairness_core.library.role_options import Options
-from fairness_core.measure.disparity import FLAGGED, TOO_FEW, UNDEFINED
+from fairness_core.measure.disparity import FLAGGED, TOO_FEW, UNCLEAR, UNDEFINED
 from fairness_core.present.audit import DRIVERS, REASONS
-from fairness_core.present.disparity import error_rates_caution, groups_display
+from fairness_core.present.disparity import error_rates_caution, groups_display, too_few
 from fairness_core.present.display import printable
+from fairness_core.present.estimates import present_estimates
 from fairness_core.present.findings import audit_findings, reference_findings, what_is_audited
 from fairness_core.present.overrides import overrides_display
 from fairness_core.present.parts import parts_as_text
@@ -41,7 +42,8 @@ def run_audit(options: Options, as_json: bool) -> tuple[str, bool]:
         facts = _findings_facts(study, audit) if audit else cohort_facts(cohort) | {"groups": []}
         facts |= {name: _table_facts(name, frame) for name, frame in more.tables.items()}
         return json_text(facts | (_drivers_facts(analysis) if analysis else {})), passes
-    behind = [*DRIVERS.parts(analysis), *REASONS.parts(analysis)] if analysis else []
+    behind = DRIVERS.parts(analysis) if analysis else []
+    behind += REASONS.parts(analysis) if analysis and REASONS.applies(analysis) else []
     sections = [
         preamble(table, scenario.roles, cohort, cohort.notes),
         *(_findings_in_words(study, audit) if audit else []),
@@ -75,19 +77,20 @@ def _findings_in_words(study: Study, audit: Audit) -> list[str]:
             printable(what_is_audited(one)),
             groups_display(one, titled=False).text(),
             "\n".join(map(printable, filter(None, remarks))),
+            *parts_as_text(present_estimates(one, explained=one is audit)),
         ]
     if overrides:
         sections.append(f"Overrides\n{overrides_display(overrides).text()}")
     legend = (
         f"Flagged: DI outside {band.low:g} to {band.high:g}, a screening convention and not a "
-        f"verdict. Too few rows: under {band.min_group_size:,}."
+        f"verdict. A group is not judged {too_few(audit)}."
     )
     return [*sections, legend]
 
 
 def _drivers_facts(analysis: Analysis) -> dict[str, Any]:
     found, groups = find_drivers(analysis), analysis.study.cohort.groups
-    reasons = common_reasons(analysis).shares
+    reasons = common_reasons(analysis).shares if REASONS.applies(analysis) else None
     gaps = zip(found.gaps.index, records(found.gaps), strict=True)
     return {
         "drivers": [
@@ -96,7 +99,9 @@ def _drivers_facts(analysis: Analysis) -> dict[str, Any]:
         ],
         "drivers_of": "score" if analysis.study.roles.score else "stand-in model",
         "fidelity": found.attribution.model.fidelity,
-        "reasons": {group: _by_name(reasons[at]) for at, group in enumerate(groups)},
+        "reasons": None
+        if reasons is None
+        else {group: _by_name(reasons[at]) for at, group in enumerate(groups)},
     }
 
 
@@ -112,6 +117,10 @@ def _audit_facts(audit: Audit) -> dict[str, Any]:
 def _groups_facts(groups: pd.DataFrame) -> list[dict[str, Any]]:
     return [
         row
-        | {"flagged": None if row["finding"] in (TOO_FEW, UNDEFINED) else row["finding"] == FLAGGED}
+        | {
+            "flagged": None
+            if row["finding"] in (TOO_FEW, UNDEFINED, UNCLEAR)
+            else row["finding"] == FLAGGED
+        }
         for row in records(groups)
     ]

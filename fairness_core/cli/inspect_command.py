@@ -7,7 +7,13 @@ from fairness_core.data.proposal import Given, Proposal
 from fairness_core.files.reading import open_table
 from fairness_core.files.table import Table
 from fairness_core.library.conditions import parse_filters
-from fairness_core.library.role_options import Options, attribute_from, decision_from, outcome_from
+from fairness_core.library.role_options import (
+    CLUES,
+    Options,
+    attribute_from,
+    decision_from,
+    outcome_from,
+)
 from fairness_core.library.settings import reading_from, require_companions
 from fairness_core.present.display import Display, printable
 from fairness_core.present.inspection import column_rows, present_inspection, questions
@@ -47,7 +53,7 @@ def run_inspect(options: Options, as_json: bool) -> str:
 def _given_roles(table: Table, options: Options) -> Given:
     """Unlike an audit, this takes a column without its values or its cut, and proposes them."""
     names = options["protected"]
-    is_whole = len(names) > 1 or options["cut"] or options["reference"]
+    is_whole = len(names) > 1 or any(options[name] for name in ("cut", "reference", *CLUES))
     has_rule = any(options[name] not in (None, ()) for name in _RULES)
     score, lower = options["score"], options["lower_is_better"]
     has_values = options["approved"] or options["denied"]
@@ -72,6 +78,7 @@ def _facts(proposal: Proposal) -> dict[str, Any]:
     }
     return {
         "protected": attribute and attribute.name,
+        "estimated_from": attribute and attribute.model_dump()["clues"],
         "cuts": attribute and attribute.model_dump()["cuts"],
         "outcome": outcome and outcome.column,
         "outcome_kind": outcome and outcome.kind,

@@ -75,6 +75,14 @@ data_options = _together(
 
 role_options = _together(
     option("--protected", multiple=True, metavar="COL", help="The attribute; repeat to intersect."),
+    option("--surname", metavar="COL", help="With --zip, estimate race in place of --protected."),
+    option("--zip", metavar="COL", help="A ZIP code, for --surname or --probability."),
+    option(
+        "--probability",
+        multiple=True,
+        metavar="GROUP=COL",
+        help="Ready-made estimates; one for each group.",
+    ),
     option("--cut", multiple=True, metavar="[COL=]X", help="Cut a numeric attribute here."),
     option("--reference", metavar="GROUP", help="[default: the layout's, else the largest]"),
     option("--outcome", metavar="COL", help="Repayment, or a past decision."),

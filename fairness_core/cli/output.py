@@ -13,6 +13,7 @@ from fairness_core.data.cohort import Cohort
 from fairness_core.files.table import Table
 from fairness_core.present.composition import how_it_was_read, meanings_in_words
 from fairness_core.present.display import printable
+from fairness_core.present.estimates import how_estimated
 from fairness_core.scenario import Roles
 
 
@@ -34,13 +35,14 @@ def cohort_facts(cohort: Cohort) -> dict[str, Any]:
         "values": {column: one._asdict() for column, one in cohort.meanings.items()},
         "reference": cohort.groups[cohort.reference],
         "notes": cohort.notes,
-    }
+    } | ({"estimated": True, "match_rates": cohort.match_rates} if cohort.membership else {})
 
 
 def preamble(table: Table, roles: Roles, cohort: Cohort, notes: Sequence[str]) -> str:
     lines = [
         f"Read {table.origin.name}: {how_it_was_read(table)}",
         f"Groups: {roles.protected.name}, against {cohort.groups[cohort.reference]}",
+        *filter(None, [how_estimated(cohort)]),
         *([f"Favorable: {roles.outcome.meaning}"] if roles.outcome else []),
         *meanings_in_words(cohort),
         *([f"Only rows with: {roles.scope}"] if roles.scope else []),

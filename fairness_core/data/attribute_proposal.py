@@ -1,18 +1,20 @@
 """Which columns are protected attributes, and where to cut one that is a number."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from fairness_core.base import limits
 from fairness_core.base.caching import cached
+from fairness_core.data import census
 from fairness_core.data import vocabulary as words
 from fairness_core.data.evidence import Basis
 from fairness_core.data.first_look import FEW_VALUES, first_values, holds_numbers, layout_attributes
 from fairness_core.data.odd_values import odd_values
 from fairness_core.files.table import Table
 from fairness_core.files.values import Numbers
-from fairness_core.scenario import Attribute
+from fairness_core.scenario import Attribute, Clues
 
 SENIOR_AGE = 62  # where Regulation B's protection of elderly applicants begins
 
@@ -46,12 +48,39 @@ def likely_attribute(table: Table, free: list[str]) -> AttributeProposal | None:
     if known := [one for one in layout_attributes(table) if set(one.columns) <= set(free)]:
         return AttributeProposal(known[0], Basis.LAYOUT, words.protected_class(known[0].columns[0]))
     marked = [name for name in free if words.named(words.GROUP, name) and _can_group(table, name)]
-    likely = [name for name in protected_columns(table) if name in free]
+    clues = likely_probabilities(table, free) or likely_names(table, free)
+    taken = clues.columns if clues else ()
+    likely = [name for name in protected_columns(table) if name in free and name not in taken]
+    if clues and not (likely or marked):
+        return AttributeProposal(Attribute(columns=taken, clues=clues), Basis.NAME, words.RACE)
     # Race itself comes before an indicator of one race, wherever it stands in the file.
     kinds = [words.protected_class(name, first_values(table, name)) for name in likely]
     alike = [name for name, kind in zip(likely, kinds, strict=True) if kind is kinds[0]]
     alike.sort(key=lambda name: _is_secondary(table, name))
     return next((propose_attribute(table, name) for name in [*alike, *marked]), None)
+
+
+def first_named(pattern: str, names: Sequence[str]) -> str | None:
+    """The applicant's own."""
+    own = (name for name in names if not words.named(words.CO_APPLICANT, name))
+    return next((name for name in own if words.named(pattern, name)), None)
+
+
+def likely_names(table: Table, free: Sequence[str]) -> Clues | None:
+    surname, code = (first_named(one, free) for one in (words.SURNAME, words.ZIP_CODE))
+    return Clues(surname=surname, zip=code) if surname and code and surname != code else None
+
+
+def likely_probabilities(table: Table, free: Sequence[str]) -> Clues | None:
+    """Columns of fractions that are named after different groups."""
+    found: dict[str, str] = {}
+    for name in free:
+        is_named = (at := words.census_group(name)) is not None
+        if is_named and holds_numbers(table, name) and len(first_values(table, name)) > 2:
+            found.setdefault(census.GROUPS[at or 0], name)
+    if len(found) < 2 or not any(words.named(words.PROBABILITY, name) for name in found.values()):
+        return None
+    return Clues(probabilities=list(found.items()), zip=first_named(words.ZIP_CODE, free))
 
 
 def _is_secondary(table: Table, name: str) -> bool:

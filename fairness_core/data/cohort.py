@@ -2,16 +2,19 @@
 
 import re
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from fairness_core.base.arrays import Bools, Floats, Ints, compact
+from fairness_core.base.arrays import Bools, Floats, Ints, compact, means_by, quotient
 from fairness_core.base.errors import InputError, listed, quoted
 from fairness_core.data import vocabulary
 from fairness_core.data.groups import BAND
 from fairness_core.files.cells import label_key
-from fairness_core.measure.confusion import OUTCOMES, Confusion
+from fairness_core.measure.confusion import OUTCOMES, Blur, Confusion
+from fairness_core.measure.membership import Membership, products_by_outcome
+from fairness_core.measure.paired import Paired
 
 
 class Meanings(NamedTuple):
@@ -25,7 +28,7 @@ class Meanings(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Cohort:
     groups: tuple[str, ...]
-    group: Ints
+    group: Ints  # all 0 if the groups are estimated
     outcome: Ints
     reference: int = 0
     weight: Ints | None = None  # applicants in each row; None: one
@@ -40,10 +43,14 @@ class Cohort:
     attribute: str = ""
     spellings: dict[str, str] = field(default_factory=dict)  # label key -> group
     ungrouped: tuple[int, int] = (0, 0)  # left out for having no group: (favorable, all) on record
+    membership: Membership | None = None  # if the groups are estimated
+    match_rates: dict[str, float] = field(default_factory=dict)  # by clue, in the Census tables
 
     @property
     def titles(self) -> list[str]:
         """The groups as a reader would name them: "afam = yes" and "age under 26", but "White"."""
+        if self.membership:
+            return [f"{group} (estimated)" for group in self.groups]
         keys = set(map(label_key, self.groups))
         if all(key.isdigit() or key in vocabulary.YES | vocabulary.NO for key in keys):
             return [f"{self.attribute} = {group}" for group in self.groups]
@@ -81,6 +88,11 @@ class Cohort:
     def size(self) -> int:
         return len(self.group) if self.weight is None else int(self.weight.sum())
 
+    @cached_property
+    def sizes(self) -> Floats:
+        """By group; of an estimated one, the expected number."""
+        return self.tally(np.zeros(len(self.group), np.int8), 1)[0]
+
     def against(self, reference: str | None) -> "Cohort":
         """The same rows with another reference group, named in any spelling."""
         if reference is None:
@@ -100,26 +112,90 @@ class Cohort:
             outcome=self.outcome[rows],
             weight=weight,
             ungrouped=(0, 0),
+            membership=self.membership and self.membership.take(rows, weight),
             decision=None if self.decision is None else self.decision[rows],
             score=None if self.score is None else self.score[rows],
             amount=None if self.amount is None else self.amount[rows],
             rows=rows if isinstance(self.rows, slice) else self.rows[rows],
         )
 
+    def require_known_groups(self, what: str) -> None:
+        """`what` is a plural, such as "Thresholds by group"."""
+        if self.membership:
+            raise InputError(
+                f"{what} need each applicant's actual group, and here the groups are only "
+                "estimated."
+            )
+
+    def worth_as_known(self) -> Floats:
+        """Each group's size or, if it is estimated, how many known members it is worth."""
+        if self.membership:
+            return self.membership.worth_as_known
+        return self.sizes
+
+    @property
+    def estimable(self) -> Bools:
+        """The groups that have a rate at all."""
+        return self.membership.estimable if self.membership else self.sizes > 0
+
+    def if_estimable(self, by_group: Floats) -> Floats:
+        """With NaN for each group that is too rare to estimate. Groups are the last axis."""
+        return by_group * self.membership.known if self.membership else by_group
+
+    def means(self, values: Floats) -> tuple[Floats, Floats]:
+        """By group, with their covariance. For a counted group that is HC3's."""
+        if self.membership:
+            return self.membership.means(values)
+        means = means_by(self.group, len(self.groups), values, self.applicants)
+        squares = np.bincount(
+            self.group, self.applicants * (values - means[self.group]) ** 2, len(means)
+        )
+        return means, np.diag(quotient(squares, (self.sizes - 1) ** 2))
+
+    def covariance(self, values: Floats | Bools) -> Floats | None:
+        """Of the groups' means, if the groups are estimated. Counted ones are independent."""
+        return None if self.membership is None else self.membership.means(values)[1]
+
     def tally(self, codes: Ints, levels: int, times: Floats | Bools | None = None) -> Floats:
         """Applicants, each counted `times`, by level and group. The last level is for code -1."""
         if self.weight is not None:
             times = self.weight.astype(float) * (1 if times is None else times)
-        cell = (codes.astype(np.int32) + 1) * len(self.groups) + self.group
-        tally = np.bincount(cell, times, (levels + 1) * len(self.groups)).astype(float)
-        return np.roll(tally.reshape(levels + 1, -1), -1, axis=0)
+        weights = self.membership.weights if self.membership else None
+        level = codes.astype(np.int32) + 1
+        tally = tally_groups(level, levels + 1, times, self.group, len(self.groups), weights)
+        return np.roll(tally, -1, axis=0)
 
     def confusion(self, approved: Bools | Floats) -> Confusion:
         """Tally each row's decision, or its chance of approval."""
-        if approved.dtype != bool:
+        if approved.dtype != bool or self.membership:
             total, hits = (self.tally(self.outcome, OUTCOMES, of)[:-1].T for of in (None, approved))
-            return Confusion(hits, total)
+            return Confusion(hits, total, None, self._blur())
         code = self.cell.astype(np.int16) * 2 + approved
         tally = np.bincount(code, self.weight, 2 * len(self.groups) * OUTCOMES)
         by_decision = tally.reshape(-1, OUTCOMES, 2).astype(float)
         return Confusion(by_decision[..., 1], by_decision.sum(axis=-1))
+
+    def paired(self, before: Floats, after: Floats) -> Paired:
+        groups = len(self.groups)
+        return Paired(before, after, self.cell, groups, self.weight, self.amount, self.membership)
+
+    def _blur(self) -> Blur | None:
+        if (own := self.membership) is None:
+            return None
+        return Blur(own.estimable, products_by_outcome(own.weights, own.applicants, self.outcome))
+
+
+def tally_groups(
+    codes: Ints,
+    levels: int,
+    times: Floats | Ints | Bools | None,
+    group: Ints,
+    groups: int,
+    weights: Floats | None,
+) -> Floats:
+    """By level and group: each row's own `group`, or else every one by its `weights`."""
+    if weights is None:
+        cell = codes * np.int32(groups) + group
+        return np.bincount(cell, times, levels * groups).astype(float).reshape(levels, -1)
+    each = (one if times is None else one * times for one in weights)
+    return np.column_stack([np.bincount(codes, one, levels) for one in each]).astype(float)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from fairness_core.base.progress import progress
 from fairness_core.data.guessing import guess_roles
-from fairness_core.data.simulator import Population
+from fairness_core.data.simulator import Population, attribute_of
 from fairness_core.files.reading import open_table
 from fairness_core.files.table import Origin, Table
 from fairness_core.scenario import (
@@ -90,7 +90,7 @@ def open_builtin(source: Simulation | Example) -> Table:
 
 def starting_scenario(source: Simulation | Example) -> Scenario:
     if isinstance(source, Simulation):
-        return Scenario(source=source)
+        return Scenario(source=source, roles=Scenario().roles.but(protected=attribute_of(source)))
     if source.name == "textbook":
         outcome = Outcome(column="y", favorable=("1",))
         roles = Roles(protected=Attribute(columns=("group",)), outcome=outcome)

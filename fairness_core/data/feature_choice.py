@@ -46,7 +46,7 @@ def check_features(table: Table, roles: Roles, cohort: Cohort) -> list[ColumnChe
         table,
         cohort,
         reserved=roles.reserved,
-        protected=roles.protected.columns,
+        protected=() if roles.protected.clues else roles.protected.columns,
         outcome=roles.outcome,
         decisions=cohort.decision,
         has_score=roles.score is not None,

@@ -25,7 +25,7 @@ BAND = r"(\S+ to )?under \S+|\S+ and over"  # the labels that `cut` makes
 
 def refuse_identifiers(table: Table, roles: Roles) -> None:
     """Refuse an ID column as the attribute from its first rows, since loading it all is costly."""
-    if roles.protected.cuts or roles.filters:
+    if roles.protected.cuts or roles.protected.clues or roles.filters:
         return
     for name in map(table.resolve, roles.protected.columns):
         if (

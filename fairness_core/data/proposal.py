@@ -130,6 +130,8 @@ def _stated(table: Table, given: Given) -> Proposal:
     protected = outcome = decision = score = None
     if isinstance(given.protected, str):
         protected = propose_attribute(table, given.protected)
+    elif given.protected and given.protected.clues:
+        protected = AttributeProposal(given.protected, Basis.GIVEN)
     elif given.protected:
         columns = tuple(map(table.resolve, given.protected.columns))
         protected = AttributeProposal(given.protected.but(columns=columns), Basis.GIVEN)

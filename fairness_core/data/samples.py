@@ -4,17 +4,19 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from fairness_core.base.arrays import Floats, Ints, quotient
-from fairness_core.data.cohort import Cohort
+from fairness_core.base.arrays import Bools, Floats, Ints, quotient
+from fairness_core.data.cohort import Cohort, tally_groups
 from fairness_core.files.values import Categories, Feature
-from fairness_core.measure.confusion import OUTCOMES
+from fairness_core.measure.confusion import OUTCOMES, Blur
 from fairness_core.measure.counts import Counts
+from fairness_core.measure.estimated_counts import EstimatedCounts
+from fairness_core.measure.membership import products_by_outcome
 from fairness_core.scenario import Split
 from fairness_core.scenario.study import CROSS_FITTED_BELOW, FOLDS, USUAL_TEST_SIZE
 
@@ -23,12 +25,18 @@ _SHUFFLED_ROWS = 10
 
 @dataclass(frozen=True, eq=False)
 class Sample:
-    """A cell is one group and one outcome. Each cell's rows are adjacent, so it is a slice."""
+    """A cell is one group and one outcome. Each cell's rows are adjacent, so it is a slice.
+
+    Where the groups are estimated, every row is in the first one's cells, and counts in each group
+    by its `membership`.
+    """
 
     rows: Ints  # positions in the cohort
     bounds: Ints  # where each cell starts, and where the last one ends
     weight: Ints | None
     lent: Floats | None  # to all the applicants in each row
+    membership: Floats | None = None  # by group and row
+    estimable: Bools | None = None
 
     @classmethod
     def of(cls, cohort: Cohort) -> "Sample":
@@ -45,26 +53,74 @@ class Sample:
         lent = None
         if cohort.amount is not None:
             lent = cohort.amount[rows] * (1 if weight is None else weight)
-        return cls(rows, bounds, weight, lent)
+        if (own := cohort.membership) is None:
+            return cls(rows, bounds, weight, lent)
+        return cls(rows, bounds, weight, lent, own.weights.take(rows, axis=1), own.estimable)
 
     @property
     def cells(self) -> list[slice]:
         return [slice(start, stop) for start, stop in pairwise(self.bounds.tolist())]
 
-    @property
+    @cached_property
     def sizes(self) -> Floats:
         """Applicants by group and outcome."""
-        if self.weight is None:
+        if self.weight is None and self.membership is None:
             return np.diff(self.bounds).reshape(-1, OUTCOMES).astype(float)
-        return np.array([self.weight[cell].sum() for cell in self.cells], float).reshape(
-            -1, OUTCOMES
+        return self.sums(self.applicants).reshape(-1, OUTCOMES)
+
+    def sums(self, values: Floats | Bools) -> Floats:
+        """By cell."""
+        if self.membership is None:
+            return np.array([values[cell].sum() for cell in self.cells], float)
+        by_outcome = [self.membership[:, rows] @ values[rows] for rows in self.cells[:OUTCOMES]]
+        return np.ravel(by_outcome, "F")
+
+    def spread(self, by_cell: Floats) -> Floats:
+        """The reverse of `sums`: for each row, its cell's value."""
+        if self.membership is None:
+            return np.repeat(by_cell, np.diff(self.bounds))
+        each = enumerate(self.cells[:OUTCOMES])
+        return np.concatenate(
+            [by_cell[at::OUTCOMES] @ self.membership[:, rows] for at, rows in each]
         )
+
+    def tally(self, codes: Ints, levels: int, times: Floats | Ints | None) -> Floats:
+        """The sum of `times`, or the number of rows, by level and group."""
+        return tally_groups(codes, levels, times, self.group, len(self.sizes), self.membership)
+
+    def in_groups(self, at: Ints) -> Floats | Bools:
+        """By group, how much each of these positions counts in it."""
+        if self.membership is None:
+            return self.group[at] == np.arange(len(self.sizes))[:, None]
+        return self.membership.take(at, axis=1)
+
+    def members(self, group: int, most: int | None = None) -> tuple[Ints, Floats]:
+        """The positions that count in a group, or about `most` of them, and how much each does."""
+        span = self.group_spans[group if self.membership is None else 0]
+        step = (span.stop - span.start) // most + 1 if most else 1
+        at = np.arange(span.start, span.stop, step)
+        weight = np.ones(len(at)) if self.weight is None else self.weight[at].astype(float)
+        return at, weight if self.membership is None else weight * self.membership[group, at]
+
+    @cached_property
+    def blur(self) -> Blur | None:
+        if self.membership is None or self.estimable is None:
+            return None
+        return Blur(
+            self.estimable, products_by_outcome(self.membership, self.applicants, self.cell)
+        )
+
+    @property
+    def worth_as_known(self) -> Floats:
+        """As for a cohort."""
+        sizes = self.sizes.sum(axis=1)
+        return quotient(sizes**2, np.diag(self.blur.products.sum(axis=0))) if self.blur else sizes
 
     @cached_property
     def cell(self) -> Ints:
         return np.repeat(np.arange(len(self.bounds) - 1, dtype=np.int16), np.diff(self.bounds))
 
-    @property
+    @cached_property
     def group(self) -> Ints:
         return self.cell // OUTCOMES
 
@@ -85,15 +141,17 @@ class Sample:
             [np.arange(one.start, one.stop, step) for one, step in zip(spans, steps, strict=True)]
         )
         group, weight = self.group[at], self.applicants[at]
-        return at, weight * quotient(
-            self.sizes.sum(axis=1), np.bincount(group, weight, len(spans))
-        )[group]
+        sizes = self.sizes.sum(axis=1) if self.membership is None else self.sizes.sum()
+        return at, weight * quotient(sizes, np.bincount(group, weight, len(spans)))[group]
 
     def counts(self, scores: Floats, lower_is_better: bool = False) -> Counts:
         """`scores` has one entry for each row, and is reordered in place."""
-        return Counts.of(
-            scores, self.cells, weight=self.weight, lent=self.lent, lower_is_better=lower_is_better
-        )
+        own: dict[str, Any] = {"weight": self.weight, "lent": self.lent}
+        own["lower_is_better"] = lower_is_better
+        if self.membership is None or self.blur is None:
+            return Counts.of(scores, self.cells, **own)
+        outcomes = self.cells[:OUTCOMES]
+        return EstimatedCounts.by_weights(scores, outcomes, self.membership, self.blur, **own)
 
     def part(self, cohort: Cohort, weight: Ints) -> "Sample":
         """With this many applicants from each row."""
@@ -104,7 +162,7 @@ class Sample:
     def merged(self, features: Sequence[Feature]) -> "Sample":
         """If every feature is a category, merge equal rows into weighted ones, to fit faster."""
         categories = [feature for feature in features if isinstance(feature, Categories)]
-        if len(categories) < len(features):
+        if len(categories) < len(features) or self.membership is not None:
             return self
         keys = {f"feature {at}": feature.codes[self.rows] for at, feature in enumerate(categories)}
         frame = pl.DataFrame({"cell": self.cell, "row": self.rows, **keys}).with_columns(
@@ -142,7 +200,7 @@ def split_sample(cohort: Cohort, whole: Sample, split: Split) -> list[Fold]:
     """
     if split.test_size == 0:
         return [Fold(whole, whole)]
-    if is_cross_fitted := split.test_size is None and whole.sizes.sum() < CROSS_FITTED_BELOW:
+    if is_cross_fitted := split.test_size is None and round(whole.sizes.sum()) < CROSS_FITTED_BELOW:
         shares = [1 / FOLDS] * FOLDS
     else:
         shares = [share := split.test_size or USUAL_TEST_SIZE, 1 - share]

@@ -1,6 +1,7 @@
 """From a table and its roles to a cohort, counting the rows left out for each reason."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date
 from itertools import compress
 
@@ -12,6 +13,7 @@ from fairness_core.base.errors import InputError, listed, quoted
 from fairness_core.data import vocabulary
 from fairness_core.data.cohort import Cohort, Meanings
 from fairness_core.data.column_kinds import dates_in
+from fairness_core.data.estimation import Estimation, estimate_rows, match_notes
 from fairness_core.data.groups import (
     cuts_by_column,
     default_reference,
@@ -66,10 +68,14 @@ def build_cohort(table: Table, roles: Roles, keep_unknown: bool = False) -> Coho
     With `keep_unknown`, rows with no outcome or price stay even then.
     """
     refuse_identifiers(table, roles)
-    table.load(roles.columns)
-    groups = group_rows(table, roles.protected)
-    _refuse_circular_roles(table, roles)
-    ledger = _Ledger(len(groups.codes), _weights(table, roles))
+    if clues := roles.protected.clues:
+        table.load(name for name in roles.columns if name not in (clues.surname, clues.zip))
+        groups = replace(estimate_rows(table, clues).groups, name=roles.protected.name)
+    else:
+        table.load(roles.columns)
+        groups = group_rows(table, roles.protected)
+        _refuse_circular_roles(table, roles)
+    ledger = _Ledger(len(groups.codes), _weights(table, roles, groups))
     ledger.notes += groups.notes
 
     outcome: Ints = np.full(len(groups.codes), UNKNOWN, np.int8)
@@ -120,7 +126,7 @@ def build_cohort(table: Table, roles: Roles, keep_unknown: bool = False) -> Coho
         _check_outcome_varies(outcome[rows], roles.outcome, ledger.notes)
     weight = None if ledger.weight is None else ledger.weight[rows]
     names, group, sizes = _present_groups(groups.take(rows), weight)
-    return Cohort(
+    cohort = Cohort(
         groups=names,
         group=group,
         outcome=outcome[rows],
@@ -140,7 +146,28 @@ def build_cohort(table: Table, roles: Roles, keep_unknown: bool = False) -> Coho
             ledger.applicants(ungrouped & (on_record != UNKNOWN)),
         ),
         notes=tuple(dict.fromkeys([*table.origin.notes, *ledger.notes])),
-    ).against(roles.protected.reference)
+    )
+    if clues:
+        cohort = _with_estimates(cohort, estimate_rows(table, clues))
+    return cohort.against(roles.protected.reference)
+
+
+def _with_estimates(cohort: Cohort, estimation: Estimation) -> Cohort:
+    """The reference is White, if there is such a group, and else the largest."""
+    membership = estimation.membership(cohort.rows, cohort.weight)
+    names, sizes = estimation.groups.labels, membership.probabilities @ membership.applicants
+    rates = estimation.match_rates(cohort.rows, cohort.weight)
+    ranks = [
+        (vocabulary.census_group(name) == 0, size) for name, size in zip(names, sizes, strict=True)
+    ]
+    return replace(
+        cohort,
+        groups=names,
+        reference=ranks.index(max(ranks)),
+        membership=membership,
+        match_rates=rates,
+        notes=(*cohort.notes, *match_notes(estimation.clues, rates)),
+    )
 
 
 def _classify(column: Column, outcome: Outcome, ledger: _Ledger) -> tuple[Ints, Categories | None]:
@@ -212,12 +239,12 @@ def _passes(table: Table, row_filter: Filter, notes: list[str]) -> Bools:
     return kept
 
 
-def _weights(table: Table, roles: Roles) -> Ints | None:
+def _weights(table: Table, roles: Roles, groups: Categories) -> Ints | None:
     repeats = table.repeats()
     if not roles.weight:
         return repeats
     counts = table.column(roles.weight).require_numbers("A count of applicants").values
-    no_group = group_rows(table, roles.protected).codes < 0
+    no_group = groups.codes < 0
     counts = np.where(np.isnan(counts) & no_group, 0, counts)  # an empty line stands for nobody
     if (bad := ~((counts >= 0) & (counts == np.floor(counts)))).any():
         found = "a blank or text" if np.isnan(counts[bad][0]) else f"{counts[bad][0]:g}"

@@ -7,6 +7,8 @@
 
 An applicant repays when 0.8 credit + 0.5 income - 0.15 debt + 0.1 tenure + shift(group) + noise
 is positive, with each feature a standard normal before it is put on a lending scale.
+
+Hidden groups each draw a surname and a ZIP code as that group does in the Census.
 """
 
 import string
@@ -16,8 +18,9 @@ from statistics import NormalDist
 import numpy as np
 import polars as pl
 
-from fairness_core.base.arrays import Floats, Ints
-from fairness_core.scenario import SimulatedGroup, Simulation
+from fairness_core.base.arrays import Ints
+from fairness_core.data import census
+from fairness_core.scenario import Attribute, SimulatedGroup, Simulation
 
 TRUE_OUTCOME = "truly_repaid"  # before label bias; no lender would have it
 _EFFECTS = {"credit": 0.8, "income": 0.5, "debt": -0.15, "tenure": 0.1}
@@ -29,11 +32,22 @@ def _groups(*base_rates: float) -> tuple[SimulatedGroup, ...]:
     return tuple(SimulatedGroup(share=share, base_rate=rate) for rate in base_rates)
 
 
+HIDDEN = Simulation(
+    hidden=True,
+    groups=[  # the nation's shares, with made-up base rates
+        SimulatedGroup(share=share, base_rate=rate)
+        for share, rate in zip(
+            (0.63, 0.12, 0.16, 0.06, 0.01, 0.02), (0.74, 0.55, 0.64, 0.74, 0.64, 0.7), strict=True
+        )
+    ],
+    size=100_000,
+)
 PRESETS = {
     "Two groups, unequal base rates": Simulation(),
     "Equal base rates": Simulation(groups=_groups(0.65, 0.65)),
     "Three groups at 0.7, 0.5 and 0.3": Simulation(groups=_groups(0.7, 0.5, 0.3)),
     "Biased labels": Simulation(groups=_groups(0.7, 0.7), label_bias=0.3, neighborhood_link=0.7),
+    "Race hidden behind names": HIDDEN,
 }
 
 
@@ -43,7 +57,7 @@ class Population:
 
     settings: Simulation
     group: Ints
-    own: dict[str, Floats]
+    own: dict[str, np.ndarray]
 
     @classmethod
     def draw(cls, settings: Simulation) -> "Population":
@@ -52,8 +66,13 @@ class Population:
         sizes = np.diff(np.rint(shares / shares[-1] * settings.size).astype(int), prepend=0)
         group = rng.permutation(np.repeat(np.arange(len(sizes)), sizes))
         normal = [*_EFFECTS, "neighborhood", "amount", "luck"]
-        own = {name: rng.standard_normal(settings.size) for name in normal}
+        own: dict[str, np.ndarray] = {name: rng.standard_normal(settings.size) for name in normal}
         own |= {name: rng.random(settings.size) for name in ("purpose", "record")}
+        if settings.hidden:
+            own |= {
+                "surname": census.surnames().draw(group, rng),
+                "area": census.areas().draw(group, rng),
+            }
         return cls(settings, group, own)
 
     def only(self, rows: Ints) -> "Population":
@@ -66,14 +85,18 @@ class Population:
         group = self.group if group is None else group
         spread = np.hypot(np.linalg.norm(list(_EFFECTS.values())), settings.noise)
         means = spread * np.array([NormalDist().inv_cdf(one.base_rate) for one in settings.groups])
-        carried = settings.credit_link * (means - means.mean())
-        credit = own["credit"] + carried[group] / _EFFECTS["credit"]
-        merit = sum(effect * own[name] for name, effect in _EFFECTS.items()) + means[group]
+        standing = means[group]
+        if settings.hidden:
+            of_the_area = (means @ census.areas().shares)[own["area"]]
+            standing = standing + settings.place_link * (of_the_area - standing)
+        carried = settings.credit_link * (standing - means.mean())
+        credit = own["credit"] + carried / _EFFECTS["credit"]
+        merit = sum(effect * own[name] for name, effect in _EFFECTS.items()) + standing
         repays = merit + settings.noise * own["luck"] > 0
         misrecorded = (group > 0) & (own["record"] < settings.label_bias)
 
         columns = {
-            "group": pl.Series(group_names(settings)).gather(group),
+            **self._identity(group),
             "credit_score": np.round(680 + 40 * credit).astype(int),
             "income": np.round(np.maximum(70_000 + 17_000 * own["income"], 5_000), -2).astype(int),
             "debt_to_income": np.round(np.maximum(0.34 + 0.07 * own["debt"], 0), 3),
@@ -87,6 +110,24 @@ class Population:
         if settings.label_bias:
             columns[TRUE_OUTCOME] = _yes_or_no(repays)
         return pl.DataFrame({**columns, "repaid": _yes_or_no(repays & ~misrecorded)})
+
+    def _identity(self, group: Ints) -> dict[str, pl.Series]:
+        names = pl.Series(group_names(self.settings)).gather(group)
+        if not self.settings.hidden:
+            return {"group": names}
+        surnames = pl.concat([census.surnames().keys.str.to_titlecase(), pl.Series(["Unlisted"])])
+        codes = census.areas().keys.cast(pl.String).str.zfill(5)
+        return {
+            "surname": surnames.gather(self.own["surname"]),
+            "zip": codes.gather(self.own["area"]),
+            "true_race": names,
+        }
+
+
+def attribute_of(settings: Simulation) -> Attribute:
+    if settings.hidden:
+        return Attribute.estimated(surname="surname", zip="zip")
+    return Attribute(columns="group")
 
 
 def causal_edges(settings: Simulation) -> list[tuple[str, str]]:
@@ -103,7 +144,9 @@ def causal_edges(settings: Simulation) -> list[tuple[str, str]]:
 
 
 def group_names(settings: Simulation) -> list[str]:
-    return list(string.ascii_uppercase[: len(settings.groups)])
+    return list(
+        census.GROUPS if settings.hidden else string.ascii_uppercase[: len(settings.groups)]
+    )
 
 
 def _yes_or_no(answers: np.ndarray) -> pl.Series:

@@ -61,19 +61,39 @@ PROTECTED_CLASSES = (
     ProtectedClass("familial status", (FAIR_HOUSING,), r"familial|pregnan\w+"),
     ProtectedClass("receipt of public assistance", (ECOA,), r"public assistance|welfare"),
 )
+RACE, ORIGIN = PROTECTED_CLASSES[0], PROTECTED_CLASSES[2]
+
+# By a word in a column's name or in a recorded race, the position of its group in `census.GROUPS`.
+CENSUS_GROUP_OF = {
+    word: at
+    for at, words in enumerate(
+        [
+            "white caucasian",
+            "black african afam",
+            "hispanic latino latina hisp",
+            "asian api pacific hawaiian nhpi",
+            "native aian indian",
+            "multiracial multiple multi mult two",
+        ]
+    )
+    for word in words.split()
+}
 
 # "Loan age" and "age of housing" are not a person's.
 _PERSON = r"(the )?(co ?)?(applicant|borrower|client|customer|person|head|owner)"
 _MOST_GROUP_NAMES = 300
 _THINGS = r"loan age|account age|credit age|property age|car age|history|housing|tract"
 _THINGS += rf"|age of(?! {_PERSON})"
-IDENTIFIER = (
-    r"ids?|uuid|guid|rownames|^(row )?index$|unnamed|ssn|url|e ?mail|(first|last|full) name|^name$"
-)
+SURNAME = r"surname|(last|family) ?name|lname|name last"
+ZIP_CODE = r"zip ?(code|cd|5)?|zcta ?5?|post(al)? ?code"
+PROBABILITY = r"p|pr|prob\w*|bif?sg|surgeo"
+ESTIMATE = r"bif?sg|surgeo|^(p|pr|prob\w*) (api|aian|nhpi|multi\w*|native\w*)$"
+IDENTIFIER = rf"ids?|uuid|guid|rownames|^(row )?index$|unnamed|ssn|url|e ?mail|{SURNAME}"
+IDENTIFIER += r"|(first|full) name|^name$"
 IDENTIFIER += (
     r"|(loan|record|account|application|case|row|sequence|phone|listing) (number|no|num|nr)"
 )
-_PLACE = r"zip|zipcode|postal|postcode|tract|county|fips|msa|cbsa|state|city"
+_PLACE = r"zip|zipcode|zcta|postal|postcode|tract|county|fips|msa|cbsa|state|city"
 GEOGRAPHIC = rf"{_PLACE}|latitude|longitude"
 # The last word says what a column holds: "county code" is a code, and "county income" is not.
 _CODED = rf"{_PLACE}|msamd|msa md|geoid|code|ids?|key|lei|naics|sic|branch|lender|dealer|officer"
@@ -82,7 +102,7 @@ DATE = r"(?<!to )date|datetime|timestamp|dt|datum|fecha|\w+ed (on|at)$"
 AMOUNT = r"income|salary|amount|amt|amnt|balance|price|value|limit|debt|loan$"
 CO_APPLICANT = r"co(applicant|borrower|race)?|spouse"
 GROUP = r"group|protected|sensitive"
-MARKED_PROTECTED = r"^group$|protected|sensitive"
+MARKED_PROTECTED = rf"^group$|protected|sensitive|{ESTIMATE}"
 PRICE = r"(interest|int|note) rate|rate spread|apr|^rate$"
 RATE = rf"{PRICE}|rate|spread|margin"
 DENIAL_REASON = (
@@ -166,3 +186,16 @@ def protected_class(column: str, values: Collection[str] = ()) -> ProtectedClass
     keys = set(map(label_key, values)) if len(values) <= _MOST_GROUP_NAMES else set()
     by_values = (kind for kind in PROTECTED_CLASSES if len(kind.values & keys) >= 2)
     return next(by_name, None) or next(by_values, None)
+
+
+def census_group(text: str) -> int | None:
+    """The group that a label or a column's name speaks of.
+
+    >>> [census_group(one) for one in ("Non-Hispanic Black", "p_api", "Native Hawaiian", "Other")]
+    [1, 3, 3, None]
+    """
+    words = re.sub(
+        r"(non|not) (hispanic( or latino)?|white)", "", " ".join(name_words(text))
+    ).split()
+    found = {CENSUS_GROUP_OF[word] for word in words if word in CENSUS_GROUP_OF}
+    return 2 if 2 in found else min(found, default=None)  # Hispanic, of any race

@@ -4,14 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from fairness_core.base.arrays import Floats, Ints, quotient
+from fairness_core.base.arrays import Floats, quotient
 from fairness_core.base.caching import cached
 from fairness_core.data.cohort import Cohort
 from fairness_core.data.samples import Sample
 from fairness_core.evaluation.evaluation import Evaluation
-from fairness_core.measure.confusion import OUTCOMES
-from fairness_core.measure.counts import Counts, approval_chances
+from fairness_core.measure.counts import approval_chances
 from fairness_core.measure.paired import Paired
+from fairness_core.measure.ranking import auc
 from fairness_core.models.repair import are_probabilities, on_scale
 from fairness_core.scenario import Policy
 
@@ -34,7 +34,7 @@ def judged_applicants(evaluation: Evaluation) -> tuple[Cohort, Floats]:
 
 def paired(before: Evaluation, after: Evaluation) -> Paired:
     (cohort, old), (_, new) = judged_applicants(before), judged_applicants(after)
-    return Paired(old, new, cohort.cell, len(cohort.groups), cohort.weight, cohort.amount)
+    return cohort.paired(old, new)
 
 
 def share_changed(evaluation: Evaluation) -> float:
@@ -57,7 +57,13 @@ class GroupInference:
     def __init__(self, before: Evaluation) -> None:
         self._reference = before.study.cohort.reference
         self.group = before.result().most_affected(self._reference, before.study.compared)
-        self._rows = [self._some_rows(_sample(one)) for one in before.judging_folds()]
+        groups = [at for at in (self._reference, self.group) if at is not None]
+        # By fold, the positions and the weights of the reference's rows and then the group's.
+        self._members = [
+            [_sample(one).members(at, _MOST_ROWS) for at in groups]
+            for one in before.judging_folds()
+        ]
+        self._rows = [np.concatenate([at for at, _ in own]) for own in self._members]
         self._before = self._standing(before)
 
     def auc(self, after: Evaluation) -> float:
@@ -73,21 +79,12 @@ class GroupInference:
         change = (self._standing(after) - self._before).round(9)
         if not change.any() or np.isnan(change).any():
             return np.nan
-        samples = list(zip(map(_sample, after.judging_folds()), self._rows, strict=True))
-        is_group = np.concatenate([one.cell[at] // OUTCOMES == self.group for one, at in samples])
-        weights = [one.weight[at] for one, at in samples if one.weight is not None]
-        order, others = np.argsort(is_group), int((~is_group).sum())
-        cells = [slice(others), slice(others, None), slice(0)]
-        weight = np.concatenate(weights)[order] if weights else None
-        area = float(Counts.of(change[order], cells, weight=weight).auc()[0])
-        return max(area, 1 - area)
-
-    def _some_rows(self, sample: Sample) -> Ints:
-        starts = sample.bounds[::OUTCOMES]
-        spans = [starts[at : at + 2] for at in (self._reference, self.group) if at is not None]
-        return np.concatenate(
-            [np.arange(low, high, (high - low) // _MOST_ROWS + 1) for low, high in spans]
+        is_group = np.concatenate(
+            [np.repeat([0, 1], [len(at) for at, _ in own]) for own in self._members]
         )
+        weight = np.concatenate([weight for own in self._members for _, weight in own])
+        area = float(np.clip(auc(change, is_group == 1, weight), 0, 1))
+        return max(area, 1 - area)
 
     def _standing(self, evaluation: Evaluation) -> Floats:
         standings = []

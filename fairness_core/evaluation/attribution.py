@@ -55,7 +55,7 @@ class Attribution:
     def few(self) -> tuple[Ints, Floats]:
         """As `Sample.thinned`, since the trees' contributions are slow to work out."""
         rows = min(_FEW_ROWS, _FEW_CELLS // len(self.features))
-        if len(self.sample.rows) <= rows:
+        if len(self.sample.rows) <= rows or self.sample.membership is not None:
             return self.sample.thinned(rows)
         return self.sample.thinned(max(rows // len(self.sample.sizes), _FEWEST_A_GROUP))
 
@@ -71,18 +71,26 @@ class Attribution:
     def group_means(self) -> Floats:
         """Of the contributions, by group and name. The linear ones are of every row."""
         sample, (few, few_weight) = self.sample, self.few
-        group, applicants, sizes = sample.group, sample.applicants, sample.sizes.sum(axis=1)
 
-        def by_group(at: Ints, weight: Floats, values: Floats) -> Floats:
-            return (weight * (group[at] == np.arange(len(sizes))[:, None])) @ values
+        def sums(at: Ints, weight: Floats, values: Floats) -> Floats:
+            """By group: the sum of each column of `values`, and last of 1."""
+            return (weight * sample.in_groups(at)) @ np.column_stack([values, np.ones(len(at))])
 
-        totals = by_group(few, few_weight, self.of_the_few)
+        def means(totals: Floats) -> Floats:
+            return quotient(totals[:, :-1], totals[:, -1:])
+
+        found = means(sums(few, few_weight, self.of_the_few))
         if self.is_sampled and isinstance(linear := self.model.sums[0], LinearSum):
-            pieces = in_pieces(np.arange(len(group)), len(self.features))
-            for at, weight in [(few, -few_weight), *((at, applicants[at]) for at in pieces)]:
+
+            def of_linear(at: Ints, weight: Floats) -> Floats:
                 values = linear.contributions(self.features, sample.rows[at])
-                totals += by_group(at, weight, values[:, : len(self.names)])
-        return quotient(totals, sizes[:, None])
+                return sums(at, weight, values[:, : len(self.names)])
+
+            applicants = sample.applicants
+            pieces = in_pieces(np.arange(len(applicants)), len(self.features))
+            every = np.sum([of_linear(at, applicants[at]) for at in pieces], axis=0)
+            found += means(every) - means(of_linear(few, few_weight))
+        return found
 
     def scores_without(self, name: str) -> Floats:
         """Had everyone the typical value of one feature, with the others' effects as they are."""

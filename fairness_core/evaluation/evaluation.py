@@ -19,6 +19,7 @@ from fairness_core.models.scorers import Scorer, TrainedScorer
 from fairness_core.scenario import Criterion, Decider, GroupRule, Model, Option, Policy
 
 PRESET_GAP = 0.01  # exact parity often leaves only approve-all
+BY_GROUP = "Thresholds by group"
 
 
 @dataclass(frozen=True)
@@ -103,6 +104,8 @@ class Evaluation:
     def rule(self) -> Rule:
         """The option's policy as thresholds, group by group."""
         policy, study = self.option.policy, self.study
+        if policy.is_by_group:
+            study.cohort.require_known_groups(BY_GROUP)
         if policy.preset in ("accurate", "equal-rates", "equal-opportunity"):
             return _preset_rule(study, self.option, self.fold)
         nobody = -np.inf if study.cohort.lower_is_better else np.inf
@@ -185,7 +188,8 @@ def _penalties(study: Study, option: Option) -> list[float]:
 
 @cached(size=64)
 def _pooled_counts(study: Study, option: Option) -> Counts:
-    return Counts.pooled([one.counts() for one in Evaluation(study, option).judging_folds()])
+    first, *others = (one.counts() for one in Evaluation(study, option).judging_folds())
+    return first.pooled_with(others)
 
 
 @cached(size=2048)

@@ -76,6 +76,8 @@ class _Fits:
             repair = Repair.learn(scores, weight, aim.cutoff, cohort.lower_is_better)
         else:
             dataset.require_both_outcomes()
+        if model.reweigh:
+            cohort.require_known_groups("Reweighing's weights")
         reweighing = cell_weights(fold.training.sizes) if model.reweigh else None
         task = Task(
             cohort,

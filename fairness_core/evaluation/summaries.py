@@ -57,7 +57,7 @@ def summary_against_first(
         fpr_gap=results.spread(NEGATIVES, compared),
         levels_down=narrowed & (change[:, compared] <= 0).all(axis=1),
         other_share=lends_otherwise & (study.cutoff_rule == "same-approvals"),
-        **{f"change {at}": column for at, column in enumerate(change.T)},
+        **{f"change {at}": column for at, column in enumerate(study.cohort.if_estimable(change).T)},
     )
 
 

@@ -55,6 +55,10 @@ def count_table(
     >>> len(count_table(book, roles, decimals=2).first_rows())
     2
     """
+    if roles.protected.clues:
+        raise InputError(
+            "Estimating the groups needs the rows, and not counts. Export them as a file."
+        )
     if not isinstance(source, Table | SparkRows):
         source = SparkRows.of(source, name)
     whole = source if isinstance(source, Table) else source.headings

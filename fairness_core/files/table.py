@@ -182,10 +182,10 @@ class Table:
         """Whether the column's own type says so."""
         return isinstance(self._schema().get(name), pl.Categorical | pl.Enum)
 
-    def texts(self, name: str) -> pl.Series:
-        """A column's cells as they are written, for one with too many values to be categories."""
-        (source, *_) = self.sources([name])
-        return self.collect(lambda rows: rows.select(self._text(source))).to_series()
+    def texts(self, *names: str) -> pl.DataFrame:
+        """Cells as they are written, for columns with too many values to be categories."""
+        sources = [self.sources([name])[0] for name in names]
+        return self.collect(lambda rows: rows.select(map(self._text, sources)))
 
     @cached()
     def repeats(self) -> Ints | None:

@@ -12,6 +12,7 @@ from fairness_core.data.column_kinds import is_date
 from fairness_core.files.table import Table
 from fairness_core.library.role_options import Options, is_given
 from fairness_core.present.controls import present_controls
+from fairness_core.present.estimates import present_check
 from fairness_core.present.gate import gate_verdict
 from fairness_core.present.overview import present_overview
 from fairness_core.present.parts import Parts
@@ -23,6 +24,7 @@ from fairness_core.topics.analysis import Analysis
 from fairness_core.topics.control_columns import ControlColumns
 from fairness_core.topics.controls import after_controls
 from fairness_core.topics.disparity import Audit, audit_for_findings
+from fairness_core.topics.estimates import check_estimate
 from fairness_core.topics.gate import Gate, check_gate
 from fairness_core.topics.overview import overview
 from fairness_core.topics.pairs import Pairs, find_pairs
@@ -31,6 +33,18 @@ from fairness_core.topics.prices import compare_prices
 from fairness_core.topics.trends import over_time, trend
 
 ASKING = ("control", "usual_controls", "price", "by", "also")
+_OF_THE_CHECK = [
+    "group",
+    "n_recorded",
+    "n",
+    "auc",
+    "di_recorded",
+    "di",
+    "di_low",
+    "di_high",
+    "di_weighted",
+    "di_threshold",
+]
 
 
 @dataclass
@@ -48,6 +62,9 @@ class FollowUp:
 def follow_up(table: Table, scenario: Scenario, options: Options, audit: Audit | None) -> FollowUp:
     """`audit` is the findings', which may be of merged rows. A price alone has none."""
     found, audits = FollowUp(), list(filter(None, [audit]))
+    if audit and (check := check_estimate(audit, table)):
+        found.tables["recorded"] = check.groups[_OF_THE_CHECK]
+        found.presenters.append(partial(present_check, check))
     if any(is_given(options[name]) for name in ASKING):
         analysis = Analysis(table, scenario)
         require_usable_columns(analysis)

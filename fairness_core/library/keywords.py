@@ -45,6 +45,9 @@ Values: TypeAlias = ArrayLike  # one, or several
 
 class RoleKeywords(TypedDict, total=False):
     protected: Column  # several intersect
+    surname: Column
+    zip: Column
+    probability: Mapping[str, str]  # by group, its column's name
     cut: Values
     reference: str | float
     outcome: Column
@@ -100,6 +103,8 @@ class FixKeywords(ModelKeywords, total=False):
 
 _COLUMNS = (
     "protected",
+    "surname",
+    "zip",
     "outcome",
     "decision",
     "score",
@@ -136,6 +141,7 @@ def read_keywords(
     for name in *_SEVERAL, *(["features"] if "features" in stated else []):
         options[name] = tuple(as_several(options[name]))
     options["cut"] = tuple(map(str, options["cut"]))
+    options["probability"] = tuple(map("=".join, _pairs(stated.get("probability", {}))))
     require_companions(options)
     if roles is None:
         roles = roles_from(table, options)
@@ -146,6 +152,16 @@ def read_keywords(
     if "threshold" in stated and not roles.score:
         raise InputError("A threshold applies only to a score. Name the score column.", "score")
     return table, scenario_from(table, roles, reading, options), options
+
+
+def _pairs(probability: object) -> list[tuple[str, str]]:
+    if not isinstance(probability, Mapping) or not all(
+        isinstance(one, str) for one in probability.values()
+    ):
+        raise InputError(
+            'probability= takes each group\'s column by name, as in {"Black": "p_black"}.'
+        )
+    return [(str(group), column) for group, column in probability.items()]
 
 
 def table_with(data: Any, roles: dict[str, Any], reading: Reading) -> tuple[Table, dict[str, Any]]:

@@ -20,6 +20,7 @@ from fairness_core.scenario import (
 from fairness_core.topics.control_columns import usual_controls
 
 Options = Mapping[str, Any]
+CLUES = ("surname", "zip", "probability")
 
 
 def columns_from(table: Table, options: Options, option: str) -> list[str]:
@@ -67,10 +68,17 @@ def attribute_from(table: Table, options: Options) -> Attribute:
         for one in cuts_from(table, options)
         if not (isinstance(one, Cut) and one.column in elsewhere)
     ]
+    if any(options.get(name) for name in CLUES):
+        if columns or cuts:
+            raise InputError(
+                f"Leave out --{'protected' if columns else 'cut'}: these groups are estimated. To "
+                "audit a recorded attribute beside them, use --also."
+            )
+        return _estimated(table, options)
     known = layout_attributes(table)
     if not columns and not known:
         raise InputError(
-            "Name the protected attribute (--protected). "
+            "Name the protected attribute (--protected), or estimate race (--surname and --zip). "
             f"The columns are {listed(table.names, 25)}."
         )
     columns = columns or list(known[0].columns)
@@ -79,6 +87,23 @@ def attribute_from(table: Table, options: Options) -> Attribute:
         own = {one.columns[0]: cuts_by_column(table, one)[one.columns[0]] for one in usual}
         return attribute_with({name: own.get(name, []) for name in columns}, options["reference"])
     return Attribute(columns=columns, cuts=cuts, reference=options["reference"])
+
+
+def _estimated(table: Table, options: Options) -> Attribute:
+    surname, code = (options[name] and table.resolve(options[name]) for name in ("surname", "zip"))
+    if bool(surname) == bool(options["probability"]):
+        raise InputError("To estimate the groups, give either --surname or --probability.")
+    probabilities = []
+    for typed in options["probability"]:
+        group, _, column = typed.partition("=")
+        if not (group.strip() and column):
+            raise InputError(
+                f"--probability takes GROUP=COL, such as Black=p_black, and not {quoted(typed)}."
+            )
+        probabilities.append((group.strip(), table.resolve(column)))
+    return Attribute.estimated(
+        surname=surname, zip=code, probabilities=probabilities, reference=options["reference"]
+    )
 
 
 def _cut(table: Table, typed: str) -> float | Cut:

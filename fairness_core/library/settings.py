@@ -33,6 +33,7 @@ from fairness_core.topics.trends import marks_time
 
 _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "blanks": " "}
 _NEEDS = {
+    "surname": "zip",
     "approved": "decision",
     "denied": "decision",
     "lower_is_better": "score",

@@ -13,11 +13,15 @@ from fairness_core.measure.counts import Counts
 from fairness_core.measure.intervals import wilson
 
 _DRAWS = 1_000
+_FEWEST_ESTIMATED = 5
 
 
 @dataclass(frozen=True, eq=False)
 class Reliability:
-    """Arrays are by score bin and group, over the applicants whose outcome is known."""
+    """Arrays are by score bin and group, over the applicants whose outcome is known.
+
+    For an estimated group, they count how many known members the bin is worth.
+    """
 
     size: Floats
     favorable: Floats
@@ -72,6 +76,13 @@ def reliability(counts: Counts) -> Reliability:
     low, high = counts.extremes
     predicted = score if counts.direction == 1 else 1 - score
     is_probability = low >= 0 and high <= 1
-    return Reliability(
-        size, approved[..., FAVORABLE], score, predicted * (1 if is_probability else np.nan)
-    )
+    favorable = approved[..., FAVORABLE]
+    if counts.blur:
+        worth = (
+            counts.blur.estimable
+            * counts.total.sum(axis=1)
+            / np.diag(counts.blur.products.sum(axis=0)).clip(1e-9)
+        )
+        size = np.where(size * worth >= _FEWEST_ESTIMATED, size * worth, 0)
+        favorable = np.clip(favorable * worth, 0, size)
+    return Reliability(size, favorable, score, predicted * (1 if is_probability else np.nan))

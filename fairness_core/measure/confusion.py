@@ -1,7 +1,8 @@
 """Who was approved, by group and outcome, and every rate that follows from that."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -28,6 +29,18 @@ def worth(approved: Floats, payoffs: Payoffs) -> Floats:
     return payoffs.gain * approved[..., FAVORABLE] - payoffs.loss * approved[..., UNFAVORABLE]
 
 
+class Blur(NamedTuple):
+    """What not knowing the groups adds to a result. Its counts are sums of signed weights."""
+
+    estimable: Bools  # by group
+    products: Floats  # by outcome, of each two groups' weights, summed over the applicants
+
+    @classmethod
+    def summed(cls, parts: "Sequence[Blur | None]") -> "Blur | None":
+        products = [one.products for one in parts if one]
+        return parts[0] and cls(parts[0].estimable, np.sum(products, axis=0))
+
+
 @dataclass(frozen=True, eq=False)
 class Confusion:
     """Arrays end in (group, outcome). Leading axes on `approved` hold several rules at once.
@@ -38,6 +51,7 @@ class Confusion:
     approved: Floats
     total: Floats
     lent: Floats | None = None  # the amounts behind `approved`
+    blur: Blur | None = None  # for estimated groups
 
     @classmethod
     def joined(cls, results: "Sequence[Confusion]") -> "Confusion":
@@ -45,7 +59,8 @@ class Confusion:
         by_rule = (-1, *results[0].total.shape)
         amounts = [one.lent.reshape(by_rule) for one in results if one.lent is not None]
         approved = np.concatenate([one.approved.reshape(by_rule) for one in results])
-        return cls(approved, results[0].total, np.concatenate(amounts) if amounts else None)
+        lent = np.concatenate(amounts) if amounts else None
+        return replace(results[0], approved=approved, lent=lent)
 
     @classmethod
     def summed(cls, parts: "Sequence[Confusion]") -> "Confusion":
@@ -55,12 +70,18 @@ class Confusion:
             np.sum([one.approved for one in parts], axis=0),
             np.sum([one.total for one in parts], axis=0),
             np.sum(amounts, axis=0) if amounts else None,
+            Blur.summed([one.blur for one in parts]),
         )
 
     def __getitem__(self, rule: int) -> "Confusion":
-        return Confusion(
-            self.approved[rule], self.total, None if self.lent is None else self.lent[rule]
-        )
+        lent = None if self.lent is None else self.lent[rule]
+        return replace(self, approved=self.approved[rule], lent=lent)
+
+    def share(self, part: Floats, whole: Floats) -> Floats:
+        """By group. An estimate can stray past 0 or 1, and is then held there."""
+        if self.blur is None:
+            return quotient(part, whole)
+        return quotient(part, whole * (self.blur.estimable & (whole > 0))).clip(0, 1)
 
     @property
     def size(self) -> Floats:
@@ -76,7 +97,7 @@ class Confusion:
 
     def rate_among(self, outcomes: tuple[int, ...]) -> Floats:
         among = list(outcomes)
-        return quotient(self.approved[..., among].sum(-1), self.total[..., among].sum(-1))
+        return self.share(self.approved[..., among].sum(-1), self.total[..., among].sum(-1))
 
     @property
     def rate(self) -> Floats:
@@ -92,17 +113,18 @@ class Confusion:
 
     @property
     def base_rate(self) -> Floats:
-        return quotient(self.total[..., FAVORABLE], self.known)
+        return self.share(self.total[..., FAVORABLE], self.known)
 
     @property
     def precision(self) -> Floats:
         favorable = self.approved[..., FAVORABLE]
-        return quotient(favorable, favorable + self.approved[..., UNFAVORABLE])
+        return self.share(favorable, favorable + self.approved[..., UNFAVORABLE])
 
     def among_approved(self) -> "Confusion":
         """The approved with a known outcome, turned so that their `rate` is the precision."""
         known = self.approved * np.isin(EVERYONE, POSITIVES + NEGATIVES)
-        return Confusion(known * np.isin(EVERYONE, POSITIVES), known)
+        blur = self.blur and self.blur._replace(products=self.blur.products * self.overall_rate)
+        return Confusion(known * np.isin(EVERYONE, POSITIVES), known, None, blur)
 
     @property
     def correct(self) -> Floats:
@@ -128,6 +150,8 @@ class Confusion:
         return total if self.known.any() else total * np.nan
 
     def disparate_impact(self, reference: int) -> Floats:
+        if self.blur:
+            return quotient(self.rate, self.rate[..., [reference]])
         # One division of whole numbers, so that 2/3 against 5/6 is exactly 0.8.
         approvals, size = self.approvals, self.size
         return quotient(approvals * size[reference], approvals[..., [reference]] * size)
@@ -138,7 +162,7 @@ class Confusion:
     def spread(self, outcomes: tuple[int, ...], compared: Bools) -> Floats:
         """Largest rate minus smallest; undefined if one of them is, or with only one group."""
         if compared.sum() < 2:
-            return self.accuracy * np.nan
+            return self.approvals.sum(axis=-1) * np.nan
         return np.ptp(self.rate_among(outcomes)[..., compared], axis=-1)
 
     def gap(self, criterion: Criterion, compared: Bools) -> Floats:

@@ -4,7 +4,7 @@ Thresholds go in and come out on the user's scale. An infinite one approves nobo
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import zip_longest
 
@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 from fairness_core.base.arrays import Bools, Floats, Ints, defined, quotient
 from fairness_core.base.caching import cached
 from fairness_core.base.parallel import in_parallel
-from fairness_core.measure.confusion import FAVORABLE, OUTCOMES, UNFAVORABLE, Confusion, worth
+from fairness_core.measure.confusion import FAVORABLE, OUTCOMES, UNFAVORABLE, Blur, Confusion, worth
 from fairness_core.scenario import Payoffs
 
 EXACT_ROWS = 100_000
@@ -49,7 +49,7 @@ def approval_chances(rule: Rule, group: Ints, scores: Floats, lower_is_better: b
 
 
 @dataclass(frozen=True, eq=False)
-class _Cell:
+class Cell:
     """One group and outcome. Scores ascend; the sums run from each position to the end."""
 
     scores: Floats
@@ -57,20 +57,24 @@ class _Cell:
     lent: Floats | None
 
     @classmethod
-    def of(cls, scores: Floats, weight: Ints | Floats | None, lent: Floats | None) -> "_Cell":
+    def of(cls, scores: Floats, weight: Ints | Floats | None, lent: Floats | None) -> "Cell":
         """Takes ownership of `scores`."""
         if weight is None and lent is None:
             scores.sort()
             return cls(scores, None, None)
         order = np.argsort(scores)
-
-        def from_each(values: Ints | Floats | None) -> Floats | None:
-            return None if values is None else np.append(np.cumsum(values[order][::-1])[::-1], 0.0)
-
-        return cls(scores[order], from_each(weight), from_each(lent))
+        own = None if weight is None else weight[order]
+        return cls.in_order(scores[order], own, None if lent is None else lent[order])
 
     @classmethod
-    def pooled(cls, cells: "Sequence[_Cell]") -> "_Cell":
+    def in_order(cls, scores: Floats, weight: Ints | Floats | None, lent: Floats | None) -> "Cell":
+        def from_each(values: Ints | Floats | None) -> Floats | None:
+            return None if values is None else np.append(np.cumsum(values[::-1])[::-1], 0.0)
+
+        return cls(scores, from_each(weight), from_each(lent))
+
+    @classmethod
+    def pooled(cls, cells: "Sequence[Cell]") -> "Cell":
         is_weighted = any(one.applicants is not None for one in cells)
         amounts = [-np.diff(one.lent) for one in cells if one.lent is not None]
         return cls.of(
@@ -120,8 +124,9 @@ class Curve:
 
 @dataclass(frozen=True, eq=False)
 class Counts:
-    cells: tuple[tuple[_Cell, ...], ...]  # by group, then outcome
+    cells: tuple[tuple[Cell, ...], ...]  # by group, then outcome
     direction: int  # -1 when lower scores are better; the cells hold score x direction
+    blur: Blur | None = None
 
     @classmethod
     def of(
@@ -137,19 +142,18 @@ class Counts:
         if lower_is_better:
             np.negative(scores, out=scores)
 
-        def count(cell: slice) -> _Cell:
+        def count(cell: slice) -> Cell:
             own_weight = None if weight is None else weight[cell]
-            return _Cell.of(scores[cell], own_weight, None if lent is None else lent[cell])
+            return Cell.of(scores[cell], own_weight, None if lent is None else lent[cell])
 
         counted = in_parallel(count, cells, len(scores))
         by_group = [tuple(counted[at : at + OUTCOMES]) for at in range(0, len(counted), OUTCOMES)]
         return cls(tuple(by_group), -1 if lower_is_better else 1)
 
-    @classmethod
-    def pooled(cls, parts: "Sequence[Counts]") -> "Counts":
+    def pooled_with(self, others: "Sequence[Counts]") -> "Counts":
         """The applicants of several folds together."""
-        by_group = zip(*(part.cells for part in parts), strict=True)
-        return cls(tuple(map(_pooled, by_group)), parts[0].direction)
+        by_group = zip(*(part.cells for part in (self, *others)), strict=True)
+        return Counts(tuple(map(_pooled, by_group)), self.direction)
 
     def ungrouped(self) -> "Counts":
         """Everyone, as one group."""
@@ -172,7 +176,7 @@ class Counts:
             strict=True,
         )
         amounts = None if lent[0] is None else np.stack(lent, axis=-2)
-        return Confusion(np.stack(approved, axis=-2), self.total, amounts)
+        return Confusion(np.stack(approved, axis=-2), self.total, amounts, self.blur)
 
     def under(self, rules: Sequence[Rule]) -> Confusion:
         """The expected result of each rule, along the first axis."""
@@ -183,7 +187,7 @@ class Counts:
         thresholds, chances = np.array(padded).transpose(3, 2, 0, 1)
         each = self.at(thresholds)
         lent = None if each.lent is None else (each.lent * chances[..., None]).sum(axis=0)
-        return Confusion((each.approved * chances[..., None]).sum(axis=0), each.total, lent)
+        return replace(each, approved=(each.approved * chances[..., None]).sum(axis=0), lent=lent)
 
     def decide(self, rule: Rule) -> Confusion:
         return self.under([rule])[0]
@@ -250,7 +254,7 @@ class Counts:
     def score_totals(self, thresholds: Floats) -> Floats:
         """By threshold and group, the sum of the scores of the approved whose outcome is known."""
 
-        def totals(cell: _Cell) -> Floats:
+        def totals(cell: Cell) -> Floats:
             from_each = np.append(np.cumsum((cell.weights() * cell.scores)[::-1])[::-1], 0)
             return from_each[np.searchsorted(cell.scores, thresholds * self.direction)]
 
@@ -268,7 +272,7 @@ class Counts:
     def auc(self) -> Floats:
         """For each group, the chance that a favorable applicant outscores an unfavorable one."""
 
-        def area(cells: tuple[_Cell, ...]) -> float:
+        def area(cells: tuple[Cell, ...]) -> float:
             good, bad = cells[FAVORABLE], cells[UNFAVORABLE]
             above = good.applicants_from(np.searchsorted(good.scores, bad.scores, "right"))
             level = good.applicants_from(np.searchsorted(good.scores, bad.scores, "left"))
@@ -282,11 +286,11 @@ class Counts:
         return float(self.ungrouped().auc()[0])
 
 
-def _pooled(parts: Sequence[tuple[_Cell, ...]]) -> tuple[_Cell, ...]:
-    return tuple(map(_Cell.pooled, zip(*parts, strict=True)))
+def _pooled(parts: Sequence[tuple[Cell, ...]]) -> tuple[Cell, ...]:
+    return tuple(map(Cell.pooled, zip(*parts, strict=True)))
 
 
-def _thinned(cells: Sequence[_Cell]) -> Floats:
+def _thinned(cells: Sequence[Cell]) -> Floats:
     picks = [cell.quantiles(THINNED_STEPS) for cell in cells]
     # Rates jump at a score that many applicants share, so the next score above it is kept too.
     ties = np.concatenate(
@@ -298,7 +302,7 @@ def _thinned(cells: Sequence[_Cell]) -> Floats:
     return np.concatenate(picks)
 
 
-def _tied_scores(cell: _Cell, picks: Floats) -> Floats:
+def _tied_scores(cell: Cell, picks: Floats) -> Floats:
     if len(picks) == len(cell.scores):  # with weights, any one score can stand for many applicants
         return picks
     return np.unique(picks[1:][picks[1:] == picks[:-1]])

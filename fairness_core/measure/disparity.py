@@ -5,13 +5,16 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from fairness_core.base.arrays import Bools, quotient
+from fairness_core.base.arrays import Bools, Floats, quotient
 from fairness_core.measure import intervals
 from fairness_core.measure.confusion import FAVORABLE, UNFAVORABLE, Confusion
+from fairness_core.measure.membership import errors_against
 from fairness_core.scenario import Screening
 
 FLAGGED, NOT_FLAGGED, TOO_FEW, UNDEFINED = "flagged", "not flagged", "too few rows", "undefined"
 REFERENCE = "reference"
+UNCLEAR = "unclear"  # with no ZIP code, two estimates that bracket the truth disagree
+JUDGED = FLAGGED, NOT_FLAGGED, UNCLEAR
 
 
 def screen_groups(result: Confusion, reference: int, compared: Bools, band: Screening) -> list[str]:
@@ -31,34 +34,35 @@ def screen_groups(result: Confusion, reference: int, compared: Bools, band: Scre
 
 
 def group_table(
-    result: Confusion, groups: Sequence[str], reference: int, compared: Bools, band: Screening
+    result: Confusion,
+    groups: Sequence[str],
+    reference: int,
+    compared: Bools,
+    band: Screening,
+    covariance: Floats | None = None,
 ) -> pd.DataFrame:
-    """One row for each group. `compared` marks those large enough to judge."""
-    tallies = list(zip(result.approvals.tolist(), result.size.tolist(), strict=True))
-    usual = tallies[reference]
-    is_other = np.arange(len(groups)) != reference
-    denials = result.size - result.approvals
+    """One row for each group. `compared` marks those large enough to judge.
 
-    def against_reference(interval: object) -> tuple[np.ndarray, np.ndarray]:
-        low, high = np.where(is_other[:, None], np.array(interval, float), np.nan).T
-        return low, high
-
-    rate_low, rate_high = np.transpose([intervals.rate_interval(tally) for tally in tallies])
-    di_low, di_high = against_reference([intervals.ratio_interval(one, usual) for one in tallies])
-    spd_low, spd_high = against_reference(
-        [intervals.difference_interval(one, usual) for one in tallies]
+    `covariance` is that of the rates, if the groups are estimated.
+    """
+    rates, impacts, differences, p_values = (
+        _counted(result, reference)
+        if covariance is None
+        else _estimated(result, reference, covariance)
     )
-    p_values = np.array(
-        [
-            intervals.fisher_p(tally, usual) if other else np.nan
-            for tally, other in zip(tallies, is_other, strict=True)
-        ]
+    impacts[reference] = differences[reference] = p_values[reference] = np.nan
+    (rate_low, rate_high), (di_low, di_high), (spd_low, spd_high) = (
+        rates.T,
+        impacts.T,
+        differences.T,
     )
+    approvals = result.approvals if covariance is None else result.rate * result.size
+    denials = result.size - approvals
     return pd.DataFrame(
         {
             "group": groups,
-            "n": result.size.astype(int),
-            "approved": result.approvals,
+            "n": result.size.round().astype(int),
+            "approved": approvals,
             "rate": result.rate,
             "rate_low": rate_low,
             "rate_high": rate_high,
@@ -68,17 +72,46 @@ def group_table(
             "spd": result.parity_difference(reference),
             "spd_low": spd_low,
             "spd_high": spd_high,
-            "denial_ratio": quotient(denials * usual[1], denials[reference] * result.size),
+            "denial_ratio": quotient(
+                denials * result.size[reference], denials[reference] * result.size
+            ),
             "shortfall": -result.parity_difference(reference) * result.size + 0.0,
             "p_value": p_values,
             "p_holm": intervals.holm(p_values),
             "finding": screen_groups(result, reference, compared, band),
             "base_rate": result.base_rate,
-            "n_favorable": result.total[:, FAVORABLE].astype(int),
-            "n_unfavorable": result.total[:, UNFAVORABLE].astype(int),
+            "n_favorable": result.total[:, FAVORABLE].clip(0).round().astype(int),
+            "n_unfavorable": result.total[:, UNFAVORABLE].clip(0).round().astype(int),
             "tpr": result.tpr,
             "fpr": result.fpr,
             "precision": result.precision,
-            "accuracy": quotient(result.correct, result.known),
+            "accuracy": result.share(result.correct, result.known),
         }
     )
+
+
+def _counted(result: Confusion, reference: int) -> list[Floats]:
+    """By group, the ends of the intervals of its rate, DI and SPD, and its p-value."""
+    tallies = list(zip(result.approvals.tolist(), result.size.tolist(), strict=True))
+    tests = intervals.ratio_interval, intervals.difference_interval, intervals.fisher_p
+    return [
+        np.array([intervals.rate_interval(one) for one in tallies]),
+        *(np.array([test(one, tallies[reference]) for one in tallies], float) for test in tests),
+    ]
+
+
+def _estimated(result: Confusion, reference: int, covariance: Floats) -> list[Floats]:
+    """The same by the delta method."""
+
+    def ends(estimates: Floats, errors: Floats) -> Floats:
+        return estimates[:, None] + np.outer(errors, [-intervals.Z, intervals.Z])
+
+    impact, difference = result.disparate_impact(reference), result.parity_difference(reference)
+    errors = errors_against(covariance, reference)
+    of_impact = quotient(errors_against(covariance, reference, impact), result.rate[reference])
+    return [
+        ends(result.rate, np.sqrt(np.diag(covariance))).clip(0, 1),
+        ends(impact, of_impact).clip(0),
+        ends(difference, errors).clip(-1, 1),
+        intervals.normal_p(difference.round(9), errors.round(9)),
+    ]

@@ -3,6 +3,7 @@
 Counts are (successes, trials) pairs. An interval with no trials behind it is NaN.
 """
 
+from collections.abc import Sequence
 from math import comb, hypot, inf, nan, sqrt
 from statistics import NormalDist
 
@@ -112,9 +113,27 @@ def gap_by_chance(result: Confusion, criterion: Criterion, compared: Bools) -> f
     for outcomes in EQUALIZED[criterion]:
         sizes = result.total[compared][:, list(outcomes)].sum(axis=1)
         pooled = min(result.approved[compared][:, list(outcomes)].sum() / sizes.sum(), 1)
-        rates = rng.binomial(np.ceil(sizes).astype(int), pooled, (_DRAWS, len(sizes))) / sizes
+        if result.blur:
+            noise = pooled * (1 - pooled) * _blurring(result, outcomes, compared)
+            rates = normal_draws(rng, noise, _DRAWS)
+        else:
+            rates = rng.binomial(np.ceil(sizes).astype(int), pooled, (_DRAWS, len(sizes))) / sizes
         gaps.append(np.ptp(rates, axis=1))
     return float(np.quantile(np.max(gaps, axis=0), 0.95))
+
+
+def normal_draws(rng: np.random.Generator, covariance: Floats, draws: int) -> Floats:
+    """About 0. The covariance may be singular."""
+    zeros = np.zeros(len(covariance))
+    return rng.multivariate_normal(zeros, covariance, draws, check_valid="ignore", method="eigh")
+
+
+def _blurring(result: Confusion, outcomes: Sequence[int], compared: Bools) -> Floats:
+    """The covariance of estimated groups' rates, for decisions whose variance is 1."""
+    assert result.blur
+    sizes = result.total[:, list(outcomes)].sum(axis=1)
+    every = quotient(result.blur.products[list(outcomes)].sum(axis=0), np.outer(sizes, sizes))
+    return every[np.ix_(compared, compared)]
 
 
 def accuracy_intervals(results: Confusion) -> tuple[Floats, Floats]:
@@ -135,15 +154,22 @@ def gap_intervals(
     alpha = 0.05 / (len(families) * comb(int(compared.sum()), 2))
     lows, highs = [], []
     for outcomes in map(list, families):
-        hits = results.approved[..., compared, :][..., outcomes].sum(axis=-1)
-        sizes = results.total[compared][:, outcomes].sum(axis=-1)
-        rate = np.minimum(hits / sizes, 1)
+        sizes, together = results.total[compared][:, outcomes].sum(axis=-1), np.zeros(1)
+        if results.blur:
+            blurring = _blurring(results, outcomes, compared)
+            sizes = 1 / np.diag(blurring)
+            together = blurring * np.sqrt(np.outer(sizes, sizes))
+        rate = np.minimum(results.rate_among(tuple(outcomes))[..., compared], 1)
         low, high = wilson(rate * sizes, sizes, NormalDist().inv_cdf(1 - alpha / 2))
         difference = rate[..., :, None] - rate[..., None, :]
         below, above = rate - low, high - rate
         is_pair = ~np.eye(len(sizes), dtype=bool)
-        lows.append((difference - np.hypot(below[..., :, None], above[..., None, :]))[..., is_pair])
-        highs.append(
-            (difference + np.hypot(above[..., :, None], below[..., None, :]))[..., is_pair]
-        )
+        lows.append((difference - _reach(below, above, together))[..., is_pair])
+        highs.append((difference + _reach(above, below, together))[..., is_pair])
     return np.maximum(np.max(lows, axis=(0, -1)), 0), np.max(highs, axis=(0, -1))
+
+
+def _reach(first: Floats, second: Floats, correlation: Floats) -> Floats:
+    """How far each pair's difference can be out, from how far each rate can."""
+    first, second = first[..., :, None], second[..., None, :]
+    return np.sqrt((first**2 + second**2 - 2 * correlation * first * second).clip(0))

@@ -11,8 +11,9 @@ import numpy as np
 
 from fairness_core.base.arrays import Floats, Ints, quotient
 from fairness_core.base.caching import cached
-from fairness_core.measure.confusion import ACCURACY, OUTCOMES, UNKNOWN, Confusion, worth
-from fairness_core.measure.intervals import Z
+from fairness_core.measure.confusion import ACCURACY, OUTCOMES, UNKNOWN, Blur, Confusion, worth
+from fairness_core.measure.intervals import Z, normal_draws
+from fairness_core.measure.membership import Membership, products_by_outcome
 from fairness_core.scenario import Payoffs
 
 _DRAWS = 2_000
@@ -38,20 +39,36 @@ class Paired:
     groups: int
     weight: Ints | None = None
     amount: Floats | None = None
+    membership: Membership | None = None  # for estimated groups
+
+    def _sets(self) -> list[Floats]:
+        """Each row's applicants approved by both, only after, only before and neither."""
+        both, either = np.minimum(self.before, self.after), np.maximum(self.before, self.after)
+        shares = both, self.after - both, self.before - both, 1 - either
+        return [share if self.weight is None else self.weight * share for share in shares]
 
     @cached()
     def swaps(self) -> Floats:
-        """By group and outcome, those approved by both, only after, only before and neither."""
-        both = np.minimum(self.before, self.after)
-        shares = (
-            both,
-            self.after - both,
-            self.before - both,
-            1 - np.maximum(self.before, self.after),
-        )
-        weight, cells = 1 if self.weight is None else self.weight, self.groups * OUTCOMES
-        tallies = [np.bincount(self.cell, weight * share, cells) for share in shares]
-        return np.reshape(tallies, (len(shares), -1, OUTCOMES))
+        """Those four sets, by group and outcome."""
+        if self.membership is None:
+            tallies = [np.bincount(self.cell, one, self.groups * OUTCOMES) for one in self._sets()]
+            return np.reshape(tallies, (len(tallies), -1, OUTCOMES))
+        by_outcome = self.cell[:, None] == np.arange(OUTCOMES)
+        return np.array([(self.membership.weights * one) @ by_outcome for one in self._sets()])
+
+    def results(self, swaps: Floats) -> list[Confusion]:
+        """Before and after."""
+        own = self.membership
+        blur = Blur(own.estimable, self._products().sum(axis=0)) if own else None
+        total = (swaps if self.membership else self.swaps()).sum(axis=0)
+        return [Confusion(swaps[0] + only, total, None, blur) for only in swaps[[2, 1]]]
+
+    @cached()
+    def _products(self) -> Floats:
+        """As `Blur.products`, for each set."""
+        assert self.membership
+        weights = self.membership.weights
+        return np.array([products_by_outcome(weights, one, self.cell) for one in self._sets()])
 
     def in_accuracy(self) -> Change:
         is_known = self.cell % OUTCOMES != UNKNOWN
@@ -78,14 +95,21 @@ class Paired:
 
         It resamples the applicants in each cell.
         """
-        swaps = self.swaps()
+
+        def change(swaps: Floats) -> Floats:
+            before, after = map(measure, self.results(swaps))
+            return after - before
+
+        ends = np.quantile(change(self._resampled()), [0.025, 0.975], axis=0)
+        return np.array([change(self.swaps()), *ends])
+
+    def _resampled(self) -> Floats:
+        """By set, draw, group and outcome."""
+        swaps, rng = self.swaps(), np.random.default_rng(0)
+        if self.membership:
+            noise = [[normal_draws(rng, one, _DRAWS) for one in own] for own in self._products()]
+            return swaps[:, None] + np.moveaxis(np.array(noise), 1, -1)
         total = swaps.sum(axis=0)
         shares = np.moveaxis(np.nan_to_num(quotient(swaps, total)), 0, -1)
-        rng = np.random.default_rng(0)
         drawn = rng.multinomial(total.round().astype(int), shares, (_DRAWS, *total.shape))
-
-        def change(both: Floats, gained: Floats, lost: Floats, _: Floats) -> Floats:
-            return measure(Confusion(both + gained, total)) - measure(Confusion(both + lost, total))
-
-        ends = np.quantile(change(*np.moveaxis(drawn, -1, 0)), [0.025, 0.975], axis=0)
-        return np.array([change(*swaps), *ends])
+        return np.moveaxis(drawn, -1, 0).astype(float)

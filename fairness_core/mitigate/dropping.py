@@ -22,15 +22,11 @@ def strongest_proxies(features: Sequence[Feature], train: Sample, compared: Bool
     groups, sizes = np.flatnonzero(compared), train.sizes.sum(axis=1)[compared]
     weight = np.ones(len(train.rows), int) if train.weight is None else train.weight
     first = (weight + np.cumsum(weight) % 2) // 2
-    group = train.group
 
     def strength(feature: Feature) -> float:
         bins, count = bins_of(feature, train)
-        cell = bins[train.rows] * np.int32(len(compared)) + group
-        halves = [
-            np.bincount(cell, half, count * len(compared)).reshape(count, -1)[:, groups]
-            for half in (first, weight - first)
-        ]
+        own = bins[train.rows]
+        halves = [train.tally(own, count, half)[:, groups] for half in (first, weight - first)]
         areas = [
             binned_auc(
                 *(np.column_stack([one.sum(axis=1) - one[:, at], one[:, at]]) for one in halves)
@@ -58,6 +54,7 @@ def bins_of(feature: Feature, train: Sample) -> tuple[Ints, int]:
 def binned_auc(train: Floats, test: Floats) -> float:
     """Rank the bins by their training share of the second class, and judge that on `test`."""
     prior = quotient(train[:, 1].sum(), train.sum())
+    train = train.clip(0)  # an estimated group's count can be negative
     _, ranks = np.unique((train[:, 1] + prior) / (train.sum(axis=1) + 1), return_inverse=True)
     return ranked_auc(np.column_stack([np.bincount(ranks, side) for side in test.T]))
 
@@ -65,4 +62,6 @@ def binned_auc(train: Floats, test: Floats) -> float:
 def ranked_auc(tally: Floats | Ints) -> float:
     """From the counts of two classes at each ascending rank."""
     below = np.cumsum(tally[:, 0]) - tally[:, 0] / 2
-    return float(quotient(tally[:, 1] @ below, tally[:, 0].sum() * float(tally[:, 1].sum())))
+    return float(
+        quotient(tally[:, 1] @ below, tally[:, 0].sum() * float(tally[:, 1].sum())).clip(0, 1)
+    )

@@ -8,6 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from fairness_core.base.arrays import Floats, Ints
+from fairness_core.measure.confusion import OUTCOMES
 
 _BLOCK_ROWS, _BLOCK_CELLS = 32_768, 2**19  # a block and its working arrays stay in the cache
 
@@ -35,6 +36,25 @@ class Block:
     indicators: sparse.csc_array | None  # (indicator, row)
     weight: Floats | None
     margin: Floats | None = None  # of the lender's score over its cutoff, in a repair
+    membership: Floats | None = None  # (group, row), where the groups are estimated
+
+    @cached_property
+    def cells(self) -> list[int]:
+        """Those that its rows count in."""
+        groups = 1 if self.membership is None else len(self.membership)
+        return [self.cell + OUTCOMES * at for at in range(groups)]
+
+    @cached_property
+    def sizes(self) -> Floats:
+        return self.cell_sums(self.weighted(self.dense[0]))
+
+    def cell_sums(self, values: Floats) -> Floats:
+        return values.sum(keepdims=True) if self.membership is None else self.membership @ values
+
+    def cell_term_sums(self, values: Floats) -> Floats:
+        """By cell and term."""
+        each = [values] if self.membership is None else self.membership * values
+        return np.array([self.term_sums(one) for one in each])
 
     @cached_property
     def _by_row(self) -> sparse.csr_array:
@@ -77,15 +97,16 @@ class Block:
         weight = (1 if self.weight is None else self.weight[rows]) / chances
         indicators = None if self.indicators is None else self.indicators[:, rows]
         margin = None if self.margin is None else self.margin[rows]
-        return Block(
-            self.cell, self.rows, self.dense.take(rows, axis=1), indicators, weight, margin
-        )
+        membership = None if self.membership is None else self.membership.take(rows, axis=1)
+        dense = self.dense.take(rows, axis=1)
+        return Block(self.cell, self.rows, dense, indicators, weight, margin, membership)
 
     @classmethod
     def joined(cls, blocks: "Sequence[Block]") -> "Block":
         """Weighted blocks of one cell as one."""
         parts = [block.indicators for block in blocks if block.indicators is not None]
         margins = [block.margin for block in blocks if block.margin is not None]
+        members = [block.membership for block in blocks if block.membership is not None]
         return cls(
             blocks[0].cell,
             slice(blocks[0].rows.start, blocks[-1].rows.stop),
@@ -93,6 +114,7 @@ class Block:
             sparse.hstack(parts, format="csc") if parts else None,
             np.concatenate([block.weight for block in blocks if block.weight is not None]),
             np.concatenate(margins) if margins else None,
+            np.hstack(members) if members else None,
         )
 
     def products(self, weights: Floats, terms: int) -> Floats:

@@ -152,7 +152,9 @@ class Encoding:
         def block(span: tuple[int, slice]) -> Block:
             cell, rows = span
             weight = None if sample.weight is None else sample.weight[rows].astype(float)
-            return Block(cell, rows, *self.encode(features, sample.rows[rows]), weight)
+            membership = None if sample.membership is None else sample.membership[:, rows]
+            terms = self.encode(features, sample.rows[rows])
+            return Block(cell, rows, *terms, weight, membership=membership)
 
         return in_parallel(block, spans, work(len(sample.rows), len(features)))
 

@@ -25,6 +25,7 @@ from fairness_core.models.solver import Solver
 
 _RIDGE = 0.01  # only to choose among features that repeat each other
 _WORTH_TREES = 0.01  # a gain in fidelity
+_TURNS = 4  # each leaves the share of the error that the features predict of the group
 _TREES, _TREE_ROWS = 150, 100_000
 _ROW_HESSIAN = 0.05  # so that leaves are as large as they are for a yes-or-no outcome
 
@@ -60,7 +61,7 @@ def imitate(features: list[Feature], scores: Floats, fold: Fold) -> Imitation:
     encoding = Encoding.learn(features, train)
     scales = (False, True) if are_probabilities(scores) else (False,)
     fits = [
-        judged(Imitation((_linear(features, encoding, train, on_scale(scores, one)),), one))
+        judged(Imitation((_fitted(features, encoding, train, on_scale(scores, one)),), one))
         for one in scales
     ]
     linear = max(fits, key=lambda one: one.fidelity)
@@ -72,8 +73,20 @@ def imitate(features: list[Feature], scores: Floats, fold: Fold) -> Imitation:
     return linear
 
 
+def _fitted(features: list[Feature], encoding: Encoding, train: Sample, aim: Floats) -> LinearSum:
+    """Estimated groups are no feature, so their effects and the features' are fitted in turn."""
+    linear = _linear(features, encoding, train, aim := aim[train.rows])
+    if train.membership is None:
+        return linear
+    for _ in range(_TURNS):
+        missed = (aim - Imitation((linear,), False).totals(features, train.rows)) * train.applicants
+        effects = quotient(train.membership @ missed, train.sizes.sum(axis=1))
+        effects = np.where(np.asarray(train.estimable), effects, 0)
+        linear = _linear(features, encoding, train, aim - effects @ train.membership)
+    return linear
+
+
 def _linear(features: list[Feature], encoding: Encoding, train: Sample, aim: Floats) -> LinearSum:
-    aim = aim[train.rows]
     mean, deviation = aim.mean(), aim.std() or 1.0
     blocks = [
         replace(block, margin=(aim[block.rows] - mean) / deviation)

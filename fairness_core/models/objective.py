@@ -28,8 +28,8 @@ from fairness_core.scenario import Criterion
 _LARGEST_LOG_ODDS = 600.0  # exp() of more would overflow
 _FULL_TERMS = 2_048  # the Hessian's memory grows as the square of this
 
-# Over a block: the loss, the probability, and each one's gradient.
-_Sums = tuple[float, float, Floats, Floats]
+# Over a block: the loss and its gradient, and by cell the probability and its gradient.
+_Sums = tuple[float, Floats, Floats, Floats]
 
 
 @dataclass(frozen=True, eq=False)
@@ -143,15 +143,15 @@ class Objective:
         results = in_parallel(
             lambda one: self._sums(one, coefficients), self.blocks, self._work // 4
         )
-        losses, scores, loss_slopes, score_slopes = map(np.array, zip(*results, strict=True))
-        cells = [block.cell for block in self.blocks]
-        loss_weights, averaging = self._loss_weights[cells], self._averaging[:, cells]
+        losses, loss_slopes, scores, score_slopes = zip(*results, strict=True)
+        loss_weights = self._loss_weights[[block.cell for block in self.blocks]]
+        averaging = self._averaging[:, [cell for block in self.blocks for cell in block.cells]]
         return Point(
             coefficients,
             loss_weights @ losses + self._ridge @ coefficients**2 / 2,
             loss_weights @ loss_slopes + self._ridge * coefficients,
-            averaging @ scores,
-            averaging @ score_slopes,
+            averaging @ np.concatenate(scores),
+            averaging @ np.concatenate(score_slopes),
             self.families,
         )
 
@@ -161,10 +161,16 @@ class Objective:
         fit = probabilities(block.log_odds(sign * coefficients))
         miss, logs = block.weighted(1 - fit), np.log(fit)
         loss = -block.weighted(logs).sum()
-        missed, varied = block.term_sums(miss), block.term_sums(np.multiply(miss, fit, out=logs))
-        # The first term is the intercept, so its sum is the sum of `miss` itself.
-        size = len(fit) if block.weight is None else block.weight.sum()
-        return loss, size - missed[0] if sign == 1 else missed[0], -sign * missed, varied
+        missed, varied = (
+            block.cell_sums(miss),
+            block.cell_term_sums(np.multiply(miss, fit, out=logs)),
+        )
+        return (
+            loss,
+            -sign * block.term_sums(miss),
+            block.sizes - missed if sign == 1 else missed,
+            varied,
+        )
 
     def _row_curvatures(self, block: Block, coefficients: Floats) -> Floats:
         score = probabilities(block.log_odds(coefficients))
@@ -227,7 +233,8 @@ class LeastSquares(Objective):
         assert block.margin is not None
         errors = block.log_odds(coefficients) - block.margin
         weighted = block.weighted(errors)
-        return float(np.dot(weighted, errors)) / 2, 0.0, block.term_sums(weighted), 0 * coefficients
+        loss, none = float(np.dot(weighted, errors)) / 2, 0 * block.sizes
+        return loss, block.term_sums(weighted), none, np.outer(none, coefficients)
 
     def _row_curvatures(self, block: Block, coefficients: Floats) -> Floats:
         return np.ones(block.dense.shape[1])
@@ -241,9 +248,9 @@ class RepairObjective(LeastSquares):
         correction = block.log_odds(coefficients)
         approval = probabilities(SHARPNESS * (block.margin + correction))
         corrected, approved = block.weighted(correction), block.weighted(approval)
-        varied = block.term_sums(SHARPNESS * approved * (1 - approval))
+        varied = block.cell_term_sums(SHARPNESS * approved * (1 - approval))
         loss = float(np.dot(corrected, correction)) / 2
-        return loss, approved.sum(), block.term_sums(corrected), varied
+        return loss, block.term_sums(corrected), block.cell_sums(approved), varied
 
 
 def group_means(sizes: Floats, criterion: Criterion, compared: Bools) -> tuple[Floats, Bools]:

@@ -84,7 +84,7 @@ class Design:
         own = np.isin(owners, [-1, *owners[contrast != 0]])
 
         def is_repeated(kept: Bools) -> bool:
-            inverse = _inverse(self.gram[np.ix_(kept, kept)])
+            inverse = inverted(self.gram[np.ix_(kept, kept)])
             return not _is_determined(contrast[None, kept], inverse)[0]
 
         if not is_repeated(np.ones_like(own)):
@@ -101,15 +101,47 @@ class Regression:
     inverse: Floats  # of the information
     explained: float  # R-squared, or for a logit McFadden's
 
+    @property
+    def contrasts(self) -> Floats:
+        """Of each group with the reference."""
+        return self.design.contrasts
+
     def estimates(self, contrasts: Floats) -> tuple[Floats, Floats]:
         """Each with its standard error. Both are NaN where the data does not determine them."""
         unknown = np.where(_is_determined(contrasts, self.inverse), 1, np.nan)
-        errors = np.sqrt(_forms(contrasts, self.covariance).clip(0))
-        return contrasts @ self.coefficients * unknown, errors * unknown
+        return contrasts @ self.coefficients * unknown, self.errors(contrasts) * unknown
+
+    def errors(self, gradients: Floats) -> Floats:
+        return np.sqrt(_forms(gradients, self.covariance).clip(0))
 
     def predictions(self) -> Floats:
         """For the sample's rows; of a logit, the log-odds."""
-        return np.concatenate(self.design.each(lambda one: one.log_odds(self.coefficients)))
+        own = self.coefficients[: self.design.terms]
+        return np.concatenate(self.design.each(lambda one: one.log_odds(own)))
+
+    def as_the_reference(self) -> Floats:
+        """The predictions had everyone been in the reference group."""
+        own = np.nan_to_num(self.estimates(self.contrasts)[0])
+        return self.predictions() - own[self.design.sample.group]
+
+    def mean_effects(self) -> tuple[Floats, Floats]:
+        """Of a logit, by group: its mean chance less that as the reference, and the error."""
+        design, shifts = self.design, self.contrasts @ self.coefficients
+
+        def sums(block: Block) -> Floats:
+            group, log_odds = block.cell // OUTCOMES, block.log_odds(self.coefficients)
+            moved, own = probabilities(log_odds - shifts[group]), probabilities(log_odds)
+            moved_slope, own_slope = (block.weighted(one * (1 - one)) for one in (moved, own))
+            gradient = (
+                block.term_sums(own_slope - moved_slope)
+                + moved_slope.sum() * design.contrasts[group]
+            )
+            return np.append(block.weighted(own - moved).sum(), gradient)
+
+        totals = np.zeros((len(shifts), 1 + design.terms))
+        np.add.at(totals, [block.cell // OUTCOMES for block in design.blocks], design.each(sums))
+        means = quotient(totals, design.sample.sizes.sum(axis=1, keepdims=True))
+        return means[:, 0], self.errors(means[:, 1:])
 
 
 def logit(design: Design) -> Regression:
@@ -119,37 +151,18 @@ def logit(design: Design) -> Regression:
     point = Solver(objective).unpenalized
     with one_blas_thread():
         information = objective.curvature(point.coefficients)[0] * objective.applicants
-    inverse = _inverse(information * (not objective.is_separated(point)))
+    inverse = inverted(information * (not objective.is_separated(point)))
     shares = sizes.sum(axis=0)[[UNFAVORABLE, FAVORABLE]] / objective.applicants
     null_loss = -shares[shares > 0] @ np.log(shares[shares > 0])
-    step = _inverse(information) @ point.loss_gradient * objective.applicants  # Newton's last
+    step = inverted(information) @ point.loss_gradient * objective.applicants  # Newton's last
     explained = 1 - float(quotient(point.loss, null_loss))
     return Regression(design, point.coefficients - step, inverse, inverse, explained)
-
-
-def mean_effects(fit: Regression) -> tuple[Floats, Floats]:
-    """By group, its mean chance less its mean chance as the reference, and that one's error."""
-    design, shifts = fit.design, fit.design.contrasts @ fit.coefficients
-
-    def sums(block: Block) -> Floats:
-        group, log_odds = block.cell // OUTCOMES, block.log_odds(fit.coefficients)
-        moved, own = probabilities(log_odds - shifts[group]), probabilities(log_odds)
-        moved_slope, own_slope = (block.weighted(one * (1 - one)) for one in (moved, own))
-        gradient = (
-            block.term_sums(own_slope - moved_slope) + moved_slope.sum() * design.contrasts[group]
-        )
-        return np.append(block.weighted(own - moved).sum(), gradient)
-
-    totals = np.zeros((len(shifts), 1 + design.terms))
-    np.add.at(totals, [block.cell // OUTCOMES for block in design.blocks], design.each(sums))
-    means = quotient(totals, design.sample.sizes.sum(axis=1, keepdims=True))
-    return means[:, 0], np.sqrt(_forms(means[:, 1:], fit.covariance).clip(0))
 
 
 def least_squares(design: Design, values: Floats) -> Regression:
     """Of the cohort's `values`, with HC3 errors, which allow the spread to differ among rows."""
     mean = float(np.average(values[design.sample.rows], weights=design.sample.weight))
-    centered, inverse = values[design.sample.rows] - mean, _inverse(design.gram)
+    centered, inverse = values[design.sample.rows] - mean, inverted(design.gram)
     sums = design.each(lambda one: one.term_sums(one.weighted(centered[one.rows])))
     coefficients, missed = inverse @ np.sum(sums, axis=0), np.empty(len(centered))
 
@@ -168,7 +181,8 @@ def least_squares(design: Design, values: Floats) -> Regression:
     )
 
 
-def _inverse(information: Floats) -> Floats:
+def inverted(information: Floats) -> Floats:
+    """Vast, and not undefined, in any direction that the data does not determine."""
     return np.linalg.inv(information + _JITTER * np.eye(len(information))).astype(float)
 
 

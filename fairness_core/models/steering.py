@@ -37,9 +37,9 @@ class Steering:
         self._multipliers = np.zeros(len(self._averaging))
         # Each mean's share of the applicants: a small group's rate answers to a small multiplier.
         self._shares = 1 / self._averaging.max(axis=1, initial=0) / self._applicants
-        self._cells, self._lengths = train.cells, np.diff(train.bounds)
+        self._train = train
         self._weight = None if train.weight is None else train.weight.astype(float)
-        self._loss_weight = self._weighted(np.repeat(task.loss_weights.ravel(), self._lengths))
+        self._loss_weight = self._weighted(task.loss_weights.ravel()[train.cell])
         outcome = train.cell % OUTCOMES
         self._favorable, self._margins = outcome == FAVORABLE, task.margins(train)
         self._share, self._worth = task.aim.share, None
@@ -58,11 +58,11 @@ class Steering:
         threshold = self._threshold(margins)
         margins = margins - threshold
         approved = self._weighted(margins >= 0)
-        self._steer(self._averaging @ [approved[cell].sum() for cell in self._cells])
+        self._steer(self._averaging @ self._train.sums(approved))
         if self.is_done:  # with no gradient, no tree is grown
             return np.zeros(len(sums)), np.ones(len(sums))
 
-        pull = np.repeat(self._applicants * self._multipliers @ self._averaging, self._lengths)
+        pull = self._train.spread(self._applicants * self._multipliers @ self._averaging)
         if self._worth is not None:
             # A tuned threshold chases those who were moved just past it, and undoes the work. So
             # they are moved well clear, and ahead of where it is heading.

@@ -7,6 +7,7 @@ from typing import Any, Generic
 from fairness_core.base.caching import Result
 from fairness_core.present.controls import present_controls
 from fairness_core.present.drivers import present_drivers
+from fairness_core.present.estimates import present_check
 from fairness_core.present.missing import present_missing
 from fairness_core.present.overrides import present_overrides
 from fairness_core.present.overview import present_overview
@@ -24,6 +25,7 @@ from fairness_core.topics.controls import after_controls
 from fairness_core.topics.denial_reasons import denial_reasons
 from fairness_core.topics.disparity import Audit
 from fairness_core.topics.drivers import find_drivers
+from fairness_core.topics.estimates import check_estimate
 from fairness_core.topics.missing import find_missing
 from fairness_core.topics.overrides import find_overrides
 from fairness_core.topics.overview import overview
@@ -45,6 +47,10 @@ def _has_features(analysis: Analysis) -> bool:
     return analysis.scenario.roles.has_results and analysis.study.dataset.has_features(
         analysis.features
     )
+
+
+def _has_reasons(analysis: Analysis) -> bool:
+    return _has_features(analysis) and not analysis.study.cohort.membership
 
 
 @dataclass(frozen=True)
@@ -85,12 +91,17 @@ MISSING_DATA = AuditTopic(
 )
 PROXIES = AuditTopic("Proxies", find_proxies, present_proxies, _has_features)
 DRIVERS = AuditTopic("What drives the gap", find_drivers, present_drivers, _has_features)
-REASONS = AuditTopic("Reasons for denial", common_reasons, present_reasons, _has_features)
+REASONS = AuditTopic("Reasons for denial", common_reasons, present_reasons, _has_reasons)
 INTERSECTIONS = AuditTopic("Intersections", _of_the_subject(intersect), present_intersections)
 SEGMENTS = AuditTopic("Segments", _of_the_subject(within_segments), present_segments)
 CONTROLS = AuditTopic("Controls", _of_the_subject(after_controls), present_controls)
 SCORES = AuditTopic(
     "Scores", _of_the_subject(lambda _, audit: compare_scores(audit)), present_scores
+)
+ESTIMATE_CHECK = AuditTopic(
+    "The estimate",
+    _of_the_subject(lambda analysis, audit: check_estimate(audit, analysis.table)),
+    present_check,
 )
 OVER_TIME = AuditTopic("Over time", _of_the_subject(over_time), present_trend)
 PEERS = AuditTopic("Against peers", _of_the_subject(against_peers), present_peers)
@@ -108,6 +119,7 @@ OF_THE_DATA: tuple[AuditTopic[Any], ...] = (
     DENIAL_REASONS,
 )
 OF_THE_SUBJECT: tuple[AuditTopic[Any], ...] = (
+    ESTIMATE_CHECK,
     SCORES,
     INTERSECTIONS,
     CONTROLS,

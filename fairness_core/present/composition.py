@@ -9,6 +9,7 @@ from fairness_core.files.structure import SEPARATORS
 from fairness_core.files.table import Table
 from fairness_core.measure.disparity import REFERENCE
 from fairness_core.present.display import Display, Field
+from fairness_core.present.estimates import how_estimated
 from fairness_core.present.fields import GROUP, NOTE, SIZE, noting_small
 from fairness_core.present.parts import Parts, Text, aside
 from fairness_core.present.wording import in_series
@@ -41,7 +42,11 @@ def rows_in_brief(table: Table, cohort: Cohort) -> Text:
     reasons = "; ".join(f"{reason}: {count:,}" for reason, count in cohort.excluded.items())
     left_out = f"Left out: {reasons}." if reasons else ""
     return aside(
-        f"{cohort.size:,} applicants in use.", left_out, *meanings_in_words(cohort), *remarks
+        f"{cohort.size:,} applicants in use.",
+        left_out,
+        how_estimated(cohort),
+        *meanings_in_words(cohort),
+        *remarks,
     )
 
 
@@ -87,6 +92,7 @@ def present_composition(found: Composition, cohort: Cohort) -> Parts:
         f"{table.origin.name} was read as {how_it_was_read(table)}.",
         table.layout.note if table.layout else "",
         Display("Rows", rows, [Field("rows", "Rows"), Field("n", "Applicants", ",.0f")]),
+        how_estimated(cohort),
         *meanings_in_words(cohort),
         *found.notes,
     ]

@@ -20,6 +20,7 @@ CAUTION = (
 )
 _OBSTACLES = {
     "no rows": "it or the reference has no row with every control",
+    "too rare": "it or the reference is too rare to estimate",
     "all approved": "it or the reference has no unfavorable result",
     "all denied": "it or the reference has no favorable result",
     "given away": "the controls give the group away",
@@ -55,7 +56,8 @@ def present_controls(found: Controlled) -> Parts:
         f"{wording.rate_name(found.audit)} (points)"
     )
     fit = (
-        "This is a logistic regression on the group and the controls. Its AUC is "
+        "This is a logistic regression on the group and the controls. "
+        f"{'Without the group, its' if found.audit.cohort.membership else 'Its'} AUC is "
         f"{number(found.auc)}, "
         f"and McFadden's R² is {number(found.pseudo_r_squared)}. Coefficients are in log-odds."
     )
@@ -66,8 +68,7 @@ def present_controls(found: Controlled) -> Parts:
         Display("Odds ratios", frame, fields),
         aside(
             "The gap after controls is the mean change in the chance of a favorable result, for "
-            "that "
-            "group's applicants, against being in the reference. Intervals are 95%.",
+            "that group's applicants, against being in the reference. Intervals are 95%.",
             lacking_controls(found.controls),
             CAUTION,
         ),

@@ -5,6 +5,7 @@ from fairness_core.present import wording
 from fairness_core.present.charts.audit import forest_figure
 from fairness_core.present.composition import meanings_in_words
 from fairness_core.present.display import P_VALUE, Display, Field
+from fairness_core.present.estimates import how_estimated, present_estimates
 from fairness_core.present.fields import FINDING, GROUP, SIZE
 from fairness_core.present.findings import audit_findings, reference_findings, what_is_audited
 from fairness_core.present.parts import Chart, Folded, Parts, Text, aside
@@ -25,6 +26,7 @@ _LONGEST_NOTICE = 260  # characters; more is folded away
 
 def groups_display(audit: Audit, title: str = "Groups", *, titled: bool = True) -> Display:
     frame = audit.table().assign(group=audit.cohort.titles if titled else audit.cohort.groups)
+    test = "A normal test" if audit.cohort.membership else "Fisher's exact test"
     fields = [
         GROUP,
         SIZE,
@@ -40,7 +42,7 @@ def groups_display(audit: Audit, title: str = "Groups", *, titled: bool = True) 
             help="How many times as often this group is denied",
         ),
         Field("shortfall", "Shortfall", ",.1f", help="How many more at the reference's rate"),
-        Field("p_value", "p", P_VALUE, blank="", help="Fisher's exact test, two-sided"),
+        Field("p_value", "p", P_VALUE, blank="", help=f"{test}, two-sided"),
         Field("p_holm", "Holm p", P_VALUE, blank="", help="Adjusted for the number of groups"),
     ]
     if audit.subject != "outcomes" and audit.result().known.any():
@@ -49,7 +51,9 @@ def groups_display(audit: Audit, title: str = "Groups", *, titled: bool = True) 
             Field("tpr", "TPR", ".1%", help="Approved, among favorable outcomes"),
             Field("fpr", "FPR", ".1%", help="Approved, among unfavorable outcomes"),
         ]
-    return Display(title, frame.assign(known=audit.result().known), fields)
+    return Display(
+        title, frame.assign(known=audit.cohort.if_estimable(audit.result().known)), fields
+    )
 
 
 def error_rates_caution(audit: Audit) -> str:
@@ -84,13 +88,21 @@ def present_groups(audit: Audit, classes: list[ProtectedClass]) -> Parts:
             error_rates_caution(audit),
             f"Each group is compared with {reference}, with 95% intervals under each figure. "
             f"A group is flagged when its DI is outside {band.low:g} to {band.high:g}, and is not "
-            f"judged with fewer than {band.min_group_size:,} rows. Four-fifths is a screening "
+            f"judged {too_few(audit)}. Four-fifths is a screening "
             "convention borrowed from employment law. The finding is about size, and p is about "
             "chance.",
             *wording.laws_covering(classes),
             "This is information, not legal advice." if classes else "",
         ),
+        *present_estimates(audit),
     ]
+
+
+def too_few(audit: Audit) -> str:
+    fewest = audit.screening.min_group_size
+    if audit.cohort.membership:
+        return "if it is too rare, or too hard to tell apart, for its estimate to be relied on"
+    return f"with fewer than {fewest:,} rows"
 
 
 def present_audit(audit: Audit) -> Parts:
@@ -103,5 +115,10 @@ def present_audit(audit: Audit) -> Parts:
         *present_reference(audit),
         forest_chart(audit),
         *present_groups(audit, []),
-        aside(*meanings_in_words(audit.cohort), *left_out, *audit.cohort.notes),
+        aside(
+            how_estimated(audit.cohort),
+            *meanings_in_words(audit.cohort),
+            *left_out,
+            *audit.cohort.notes,
+        ),
     ]

@@ -11,6 +11,7 @@ _LOSSES: dict[Lost, str] = {
     "thresholds": "The option's thresholds were for other groups or scores, so they are reset.",
     "reference": "There is no longer a group {}, so the reference is back to the default.",
     "penalty": "Lambda was a penalty on other scores, so it is back at 0.",
+    "by group": "Thresholds by group and reweighing need actual groups, so they are off.",
     "payoffs": "The gain and the loss were in other units, so they are reset.",
 }
 

@@ -1,7 +1,7 @@
 """An audit in plain sentences, each of which says whose results it describes."""
 
 from fairness_core.base.errors import quoted
-from fairness_core.measure.disparity import NOT_FLAGGED, TOO_FEW
+from fairness_core.measure.disparity import NOT_FLAGGED, TOO_FEW, UNCLEAR
 from fairness_core.present import wording
 from fairness_core.present.wording import in_series
 from fairness_core.topics.disparity import Audit
@@ -34,15 +34,27 @@ def what_is_audited(audit: Audit) -> str:
 def audit_findings(audit: Audit) -> list[str]:
     """A headline, then each flagged group with its size and chance, then who was not judged."""
     cohort, table = audit.cohort, audit.table()
-    small = [cohort.titles[at] for at in table.index[table["finding"] == TOO_FEW]]
-    caveats = [f"Too few rows to judge: {in_series(small)}."] if small else []
+    names = cohort.groups if cohort.membership else cohort.titles
+    small = [names[at] for at in table.index[table["finding"] == TOO_FEW]]
+    why = (
+        "Too rare, or too hard to tell apart, to estimate"
+        if cohort.membership
+        else "Too few rows to judge"
+    )
+    caveats = [f"{why}: {in_series(small)}."] if small else []
+    caveats += [
+        f"The flag for {cohort.titles[at]} is unclear: with no ZIP code, its ratio could be "
+        "anywhere from "
+        f"{row['di']:.3f} to {row['di_weighted']:.3f}."
+        for at, row in table[table["finding"] == UNCLEAR].iterrows()
+    ]
     if cohort.ungrouped[1] >= _NOTABLY_MISSING * (cohort.ungrouped[1] + cohort.size):
         caveats.append(ungrouped_finding(audit))
     if (lead := audit.leading_group()) is None:
         return ["No group can be compared with the reference.", *caveats]
 
     band, others = audit.screening, audit.flagged()[1:]
-    inside = "outside" if audit.flagged() else "inside"
+    inside = "inside" if band.low <= table["di"][lead] <= band.high else "outside"
     findings = [
         headline(audit),
         f"That is a ratio of {table['di'][lead]:.3f}, {inside} the screening band of {band.low:g} "
@@ -58,8 +70,8 @@ def audit_findings(audit: Audit) -> list[str]:
     could_be_outside = (table["di_low"] < band.low) | (table["di_high"] > band.high)
     unsure = table.index[could_be_outside & (table["finding"] == NOT_FLAGGED)]
     if len(unsure) and not audit.flagged():
-        names = in_series([cohort.titles[at] for at in unsure])
-        findings.append(f"With this many rows, a flag cannot be ruled out for {names}.")
+        whom = in_series([cohort.titles[at] for at in unsure])
+        findings.append(f"With this many rows, a flag cannot be ruled out for {whom}.")
     return [*findings, *caveats]
 
 
@@ -81,6 +93,8 @@ def headline(audit: Audit) -> str:
     verdict = f"{group} is flagged"
     if not audit.flagged():
         verdict = f"No group is flagged. The furthest from the reference is {group}"
+    if audit.table()["finding"][lead] == UNCLEAR:
+        verdict = f"It is unclear whether {group} is flagged"
     return f"{verdict}: {result}, against {rates[cohort.reference]:.1%} for {reference}."
 
 
@@ -122,7 +136,8 @@ def ungrouped_finding(audit: Audit) -> str:
     result = "a score" if audit.subject == "baseline" else result
     return (
         f"Of the {everyone:,} applicants with {result}, {size:,} ({size / everyone:.0%}) have no "
-        f"{cohort.attribute} on record and are left out. Their {wording.rate_name(audit)} is "
+        f"{'probabilities' if cohort.membership else f'{cohort.attribute} on record'} and are "
+        f"left out. Their {wording.rate_name(audit)} is "
         f"{favorable / size:.1%}, against {audit.result().overall_rate:.1%} for the rest."
     )
 

@@ -43,6 +43,10 @@ _IN_A_SENTENCE = {
 }
 _METHOD = Field("method", "Method")
 _RANDOMIZED = "Each applicant's threshold is drawn by lot, so rates are expected values."
+_NOT_FOR_ESTIMATES = (
+    "Thresholds by group and reweighing are not tried, since they need each applicant's actual "
+    "group."
+)
 
 
 def fixes_figure(fixes: Fixes, axes: Axes) -> go.Figure:
@@ -166,7 +170,7 @@ def present_fixes(fixes: Fixes) -> Parts:
             "Under each change is its 95% interval, from the same applicants with and without the "
             "fix.",
             inference_in_words(best["furthest"]["none"], study),
-            wording.PER_GROUP_CAUTION,
+            _NOT_FOR_ESTIMATES if study.cohort.membership else wording.PER_GROUP_CAUTION,
         ),
     ]
 

@@ -39,6 +39,9 @@ def present_inspection(found: Inspection) -> Parts:
 def attribute_evidence(found: AttributeProposal) -> str:
     if found.basis.is_fact:
         return _FACTS[found.basis]
+    if found.attribute.clues:
+        columns = listed(found.attribute.columns)
+        return f"No column records a protected attribute, but race can be estimated from {columns}."
     subject = found.protected_class.name if found.protected_class else "a group"
     shown = {
         Basis.NAME: f"Its name suggests {subject}.",

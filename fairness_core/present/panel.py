@@ -3,8 +3,6 @@
 import json
 from typing import Any
 
-import numpy as np
-
 from fairness_core.base.arrays import defined
 from fairness_core.base.errors import listed
 from fairness_core.evaluation.evaluation import Evaluation
@@ -27,6 +25,10 @@ from fairness_core.topics.sliders import Position, Sliders, Stop
 
 _MARGIN = {"l": 56, "r": 10, "t": 6, "b": 42, "autoexpand": False}  # the overlay relies on these
 
+_ONE_THRESHOLD = (
+    "One threshold applies to everyone: thresholds by group need each applicant's actual group. "
+    "Counts by group are estimates."
+)
 _SHORT_MODEL_NAMES = {"logistic": "Logistic", "scorecard": "Scorecard", "boosted": "Trees"}
 
 _PRESETS: dict[Preset, Term] = {
@@ -74,10 +76,11 @@ def curves_json(sliders: Sliders, frontier: Frontier | None, axes: Axes, identit
     groups = [
         {"name": name, "title": title, "color": theme.color(at), "symbol": theme.symbol(at)}
         | {"compared": bool(study.compared[at]), "total": totals[at].tolist()}
+        | {"isDefined": bool(cohort.estimable[at])}
         for at, (name, title) in enumerate(zip(cohort.groups, cohort.titles, strict=True))
     ]
     words = wording.words_for(study.roles)._asdict() | {
-        "caution": wording.PER_GROUP_CAUTION,
+        "caution": _ONE_THRESHOLD if cohort.membership else wording.PER_GROUP_CAUTION,
         "penalty": _penalty_invitation(start),
     }
     presets = _PRESETS | {"start": _starting_threshold(start)}
@@ -86,6 +89,7 @@ def curves_json(sliders: Sliders, frontier: Frontier | None, axes: Axes, identit
         "groups": groups,
         "reference": cohort.reference,
         "lowerIsBetter": cohort.lower_is_better,
+        "isEstimated": bool(cohort.membership),
         "takesPenalty": start.takes_penalty,
         "criterion": start.criterion,
         "band": [study.screening.low, study.screening.high],
@@ -178,7 +182,7 @@ def _penalty_note(stop: Stop) -> str:
 
 def _tallies(result: Confusion) -> dict[str, Any]:
     is_whole = (result.approved == result.approved.round()).all()
-    approved = result.approved.astype(int) if is_whole else result.approved
+    approved = result.approved.astype(int) if is_whole else result.approved.round(6)
     return {
         "approved": approved.tolist(),
         "lent": None if result.lent is None else result.lent.tolist(),
@@ -209,7 +213,9 @@ def _fit_remark(flat: bool, converged: bool) -> str:
 def _charts(frontier: Frontier, axes: Axes, roc: Confusion) -> dict[str, Any]:
     study, series = frontier.start.study, method_series(frontier)
     figures = {
-        "roc": roc_figure(roc, study.cohort.titles, np.ones_like(study.compared), "dash"),
+        "roc": roc_figure(
+            roc, study.cohort.titles, study.compared | (not study.cohort.membership), "dash"
+        ),
         "frontier": tradeoff_figure(frontier, axes),
     }
     for figure in figures.values():

@@ -133,7 +133,7 @@ def present_overpriced(found: Prices) -> Parts:
     fields = [
         Field("row", "Row of the file", ".0f"),
         Field("loan_id", "Loan", optional=True),
-        GROUP,
+        *([] if cohort.membership else [GROUP]),
         Field("price", found.column, spec),
         Field("predicted", "Predicted", spec),
         Field("excess", "Above the prediction", f"+{spec}"),
@@ -147,8 +147,7 @@ def present_overpriced(found: Prices) -> Parts:
         Display("Most overpriced loans", frame, fields),
         aside(
             f"The prediction is what a loan to {cohort.titles[cohort.reference]} gets {basis}. "
-            "This "
-            "table holds applicants' rows, so the report leaves it out."
+            "This table holds applicants' rows, so the report leaves it out."
         ),
     ]
 

@@ -23,10 +23,10 @@ def present_intersections(found: Intersections) -> Parts:
 
 def present_segments(found: Segments) -> Parts:
     listed = found.cells["segment"].nunique()
-    cut_short = f"The summary uses all {found.count:,} segments. These are the {listed} largest."
+    cut_short = f"These are the {listed} largest of {found.count:,} segments. Any summary uses all."
     return [
         f"Like for like, within segments of {found.column}:",
-        _summary_display(found.summary),
+        "" if found.summary is None else _summary_display(found.summary),
         cut_short if listed < found.count else "",
         Chart(segments_figure(found.cells), "Each group's rate in each segment"),
         Folded("As a table", [_cells_display(found.cells, "Segments", found.column)]),

@@ -1,5 +1,6 @@
 """Settings by subject, and the links and reviews that save them."""
 
+from fairness_core.scenario.attribute import Attribute, Clues, Cut
 from fairness_core.scenario.goals import Payoffs, Stakes, Target
 from fairness_core.scenario.option import (
     Criterion,
@@ -25,8 +26,6 @@ from fairness_core.scenario.page_state import (
 )
 from fairness_core.scenario.review import Pin, Review
 from fairness_core.scenario.roles import (
-    Attribute,
-    Cut,
     Decider,
     Decision,
     Filter,
@@ -52,6 +51,7 @@ __all__ = [
     "AuditChoices",
     "Axes",
     "Bookmark",
+    "Clues",
     "Contender",
     "Criterion",
     "Cut",

@@ -76,6 +76,10 @@ class Policy(Settings):
     rules: Annotated[tuple[GroupRule, ...], Field(max_length=limits.GROUPS)] = ()
     folds: int | None = None  # a checksum of those that `by_fold` is for; on others it is ignored
 
+    @property
+    def is_by_group(self) -> bool:
+        return bool(self.rules) or self.preset not in ("start", "half", "custom")
+
 
 Penalty = Annotated[float, Field(ge=0, le=1e6)]
 

@@ -4,7 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from fairness_core.scenario.roles import Attribute, Cut, Outcome, Score
+from fairness_core.scenario.attribute import Attribute, Cut
+from fairness_core.scenario.roles import Outcome, Score
 from fairness_core.scenario.settings import Settings, Share
 
 # Whose results: the record's decisions or outcomes, the baseline's, or the current option's.

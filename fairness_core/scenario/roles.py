@@ -5,11 +5,11 @@ from datetime import date
 from enum import Enum, auto
 from typing import TYPE_CHECKING, Annotated, Literal, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import Field, model_validator
 
-from fairness_core.base import limits
 from fairness_core.base.errors import quoted
-from fairness_core.scenario.settings import Label, Labels, Settings, as_several
+from fairness_core.scenario.attribute import Attribute
+from fairness_core.scenario.settings import Labels, Settings
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -17,53 +17,6 @@ if TYPE_CHECKING:
 NOTHING_TO_COMPARE = "Choose an outcome, a decision, a score or a price to compare the groups on."
 
 OutcomeKind = Literal["repayment", "decision", "other"]
-
-
-class Cut(Settings):
-    column: str
-    at: float
-
-
-class Attribute(Settings):
-    """The protected attribute.
-
-    Parameters
-    ----------
-    columns : a column's name, or up to four
-        Several intersect.
-    cuts : numbers, optional
-        Where a number is cut into groups. With several columns, a bare number is a cut in the one
-        whose values lie on both sides of it, and {"column": ..., "at": ...} names it.
-    reference : a group, optional
-        By default the layout's, or else the largest.
-
-    Examples
-    --------
-    >>> Attribute(columns="age", cuts=62).columns
-    ('age',)
-    """
-
-    columns: Annotated[Labels, Field(min_length=1, max_length=4)]
-    cuts: Annotated[
-        tuple[float | Cut, ...],
-        Field(max_length=4 * (limits.GROUPS - 1)),
-        BeforeValidator(as_several),
-    ] = ()
-    reference: Label | None = None
-
-    if TYPE_CHECKING:  # what is accepted is wider than what is kept
-
-        def __init__(
-            self,
-            *,
-            columns: ArrayLike,
-            cuts: float | Sequence[float | Cut] = (),
-            reference: str | float | None = None,
-        ) -> None: ...
-
-    @property
-    def name(self) -> str:
-        return " × ".join(self.columns)
 
 
 class Outcome(Settings):
@@ -279,6 +232,20 @@ class Roles(Settings):
     def _something_to_measure(self) -> Self:
         if not (self.has_results or self.price):
             raise ValueError(NOTHING_TO_COMPARE)
+        return self
+
+    @model_validator(mode="after")
+    def _clues_have_one_role(self) -> Self:
+        """A filter or a feature would put applicants' names into links and reports."""
+        if clues := self.protected.clues:
+            parts = filter(None, [self.outcome, self.decision, self.score])
+            others = {*(part.column for part in parts), self.price, self.weight, self.amount}
+            personal = {*(one.column for one in self.filters), *(self.features or ())}
+            if both := (others & set(clues.columns)) | (personal & {clues.surname}):
+                raise ValueError(
+                    f"{quoted(str(both.pop()))} is used to estimate the groups, so it can have no "
+                    "other role."
+                )
         return self
 
     @property

@@ -1,8 +1,8 @@
 """Where the rows come from: the simulator, a bundled example or a file."""
 
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from fairness_core.base import limits
 from fairness_core.scenario.settings import Labels, Seed, Settings, Share
@@ -30,6 +30,14 @@ class Simulation(Settings):
     noise: Annotated[float, Field(ge=0, le=5)] = 1.0
     size: Annotated[int, Field(ge=100, le=limits.SIMULATED_ROWS)] = 20_000
     seed: Seed = 1
+    hidden: bool = False  # behind surnames and ZIP codes; the groups are then the Census's six
+    place_link: Share = 0.0  # if so, how much of a group's effect works through its areas
+
+    @model_validator(mode="after")
+    def _census_groups(self) -> Self:
+        if self.hidden and len(self.groups) != 6:
+            raise ValueError("Groups that are hidden behind names are the Census's, so give six.")
+        return self
 
 
 class Example(Settings):

@@ -5,8 +5,9 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from fairness_core.base import limits
+from fairness_core.scenario.attribute import Attribute
 from fairness_core.scenario.goals import Payoffs
-from fairness_core.scenario.roles import Attribute, Outcome, Roles
+from fairness_core.scenario.roles import Outcome, Roles
 from fairness_core.scenario.settings import Seed, Settings
 from fairness_core.scenario.sources import Simulation, Source
 

@@ -21,6 +21,7 @@ from fairness_core.topics.analysis import Analysis
 from fairness_core.topics.audit_choices import protected_classes
 from fairness_core.topics.criteria import check_criteria
 from fairness_core.topics.disparity import Audit, audit_of_outcomes
+from fairness_core.topics.estimates import require_check
 from fairness_core.topics.fixes import compare_fixes
 from fairness_core.topics.overview import frequencies
 from fairness_core.topics.reweighing import reweighing_stages
@@ -54,6 +55,9 @@ class Facts:
 
     def recorded(self) -> dict[str, Row]:
         return self._audit().table().set_index("group").to_dict("index")
+
+    def estimates(self) -> dict[str, Row]:
+        return require_check(self._analysis).groups.set_index("group").to_dict("index")
 
     def widest_category(self) -> Row:
         """The outcome's category whose share differs most between groups."""

@@ -15,6 +15,7 @@ from fairness_core.present.charts.matrix import pairwise_figure
 from fairness_core.present.charts.stakeholders import approvals_figure, payoffs_figure
 from fairness_core.present.charts.tradeoffs import Series
 from fairness_core.present.display import Display, Field
+from fairness_core.present.estimates import check_chart
 from fairness_core.present.fixes import fixes_figure
 from fairness_core.present.frontier import tradeoff_figure
 from fairness_core.present.reweighing import reweighing_figure
@@ -24,6 +25,7 @@ from fairness_core.topics.analysis import Analysis
 from fairness_core.topics.axes import axes_for, frontier_for
 from fairness_core.topics.calibration import check_calibration
 from fairness_core.topics.disparity import audit_of_outcomes
+from fairness_core.topics.estimates import require_check
 from fairness_core.topics.fixes import compare_fixes
 from fairness_core.topics.overview import frequencies
 from fairness_core.topics.reweighing import reweighing_stages
@@ -31,7 +33,7 @@ from fairness_core.topics.stakeholders import Stakeholders, bargain
 
 FigureName = Literal[
     "rates", "thresholds", "frontier", "fixes", "pairwise", "reliability", "impossibility",
-    "payoffs", "justice", "forest", "frequencies", "reweighing", "textbook",
+    "payoffs", "justice", "forest", "frequencies", "reweighing", "textbook", "estimates",
 ]  # fmt: skip
 
 
@@ -77,5 +79,6 @@ FIGURES: dict[FigureName, Callable[[Analysis], go.Figure | Display]] = {
     "forest": lambda one: forest_figure(audit_of_outcomes(one.study)),
     "frequencies": lambda one: frequency_figure(frequencies(one)),
     "reweighing": lambda one: reweighing_figure(reweighing_stages(one)),
+    "estimates": lambda one: check_chart(require_check(one)).figure,
     "textbook": lambda one: _textbook_display(textbook.solver_table(), one.current.penalty),
 }

@@ -31,7 +31,8 @@ def _log_odds(toy: Toy) -> tuple[np.ndarray, np.ndarray, float]:
 def result(toy: Toy) -> Confusion:
     shares, means, spread = _log_odds(toy)
     approved = shares * special.ndtr((means + np.array([[0], [toy.shift]])) / spread)
-    return Confusion(*(np.pad(part, ((0, 0), (0, 1))) for part in (approved, shares)))
+    approved, total = (np.pad(part, ((0, 0), (0, 1))) for part in (approved, shares))
+    return Confusion(approved, total)
 
 
 def gaps(toy: Toy) -> dict[str, float]:

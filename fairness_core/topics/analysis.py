@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from fairness_core.evaluation.applicants import judged_applicants
 from fairness_core.evaluation.evaluation import Evaluation
 from fairness_core.evaluation.study import Study
 from fairness_core.files.table import Table
@@ -51,8 +52,13 @@ class Analysis:
     def group_table(self) -> pd.DataFrame:
         """The current option's results on the judged rows; docs/api.md lists the columns."""
         study, cohort = self.study, self.study.cohort
-        result = self.current.result()
-        return group_table(result, cohort.groups, cohort.reference, study.compared, study.screening)
+        result, covariance = self.current.result(), None
+        if cohort.membership:
+            judged, approved = judged_applicants(self.current)
+            covariance = judged.covariance(approved)
+        return group_table(
+            result, cohort.groups, cohort.reference, study.compared, study.screening, covariance
+        )
 
     def penalty_frontier(self, penalties: ArrayLike | None = None) -> pd.DataFrame:
         """Each lambda's model under the cutoff rule. The objective is on the training rows."""
@@ -73,7 +79,8 @@ def both_frontiers(
     """Either is empty where the data cannot give it. Profit is left out unless it is the aim."""
     study, for_profit = analysis.study, analysis.scenario.target.for_profit
     by_penalty, by_group = analysis.penalty_frontier(penalties), pd.DataFrame()
-    if by_penalty.empty or study.dataset.has_both_outcomes or _listed(max_gaps):
+    has_own = study.dataset.has_both_outcomes and not study.cohort.membership
+    if by_penalty.empty or has_own or _listed(max_gaps):
         by_group = analysis.threshold_frontier(max_gaps, for_profit)
     if not (for_profit or study.cutoff_rule == "most-profitable"):
         by_penalty["profit"] = by_group["profit"] = np.nan

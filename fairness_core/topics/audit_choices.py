@@ -24,7 +24,12 @@ def chosen_attributes(analysis: Analysis) -> list[Attribute]:
             by_class.setdefault(_class_of(analysis.table, attribute), attribute)
         others = tuple(by_class.values())[:_SUGGESTED_ATTRIBUTES]
     others = tuple(one for one in others if all(map(analysis.table.find, one.columns)))
-    return [own, *(one for one in others if one.columns != own.columns)]
+    return [own, *(one for one in others if not _repeats(one, own))]
+
+
+def _repeats(other: Attribute, own: Attribute) -> bool:
+    is_a_clue = own.clues and set(other.columns) & set(own.columns)
+    return other.columns == own.columns or bool(is_a_clue)
 
 
 def own_outcomes(roles: Roles) -> list[Outcome]:
@@ -44,12 +49,16 @@ def chosen_outcomes(analysis: Analysis) -> list[Outcome]:
 
 
 def _class_of(table: Table, attribute: Attribute) -> vocabulary.ProtectedClass | None:
+    if attribute.clues and attribute.clues.surname:
+        return vocabulary.RACE
     name = table.resolve(attribute.columns[0])
     return vocabulary.protected_class(name, first_values(table, name))
 
 
 def protected_classes(table: Table, attribute: Attribute) -> list[vocabulary.ProtectedClass]:
     """What the attribute's columns are recognized as."""
+    if attribute.clues and attribute.clues.surname:
+        return [vocabulary.RACE, vocabulary.ORIGIN]
     parts = [Attribute(columns=[name]) for name in attribute.columns]
     return list(dict.fromkeys(filter(None, (_class_of(table, part) for part in parts))))
 
@@ -103,7 +112,8 @@ def price(analysis: Analysis) -> str | None:
 
 
 def loan_id(analysis: Analysis) -> str | None:
-    chosen, names = analysis.scenario.audit.matching.loan_id, analysis.table.stored
+    chosen, attribute = analysis.scenario.audit.matching.loan_id, analysis.scenario.roles.protected
+    names = [name for name in analysis.table.stored if name not in attribute.columns]
     likely = (name for name in names if vocabulary.named(vocabulary.LOAN_ID, name))
     return chosen if chosen in names else next(likely, None)
 

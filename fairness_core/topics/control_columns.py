@@ -26,7 +26,9 @@ from fairness_core.topics.analysis import Analysis
 
 _BLANK, _ORDINARY = "blank", "any other value"
 
-Obstacle = Literal["", "no rows", "all approved", "all denied", "given away", "separated"]
+Obstacle = Literal[
+    "", "no rows", "too rare", "all approved", "all denied", "given away", "separated"
+]
 
 
 class Control(NamedTuple):
@@ -146,6 +148,11 @@ def obstacle_to(fit: Regression, contrast: Floats) -> tuple[Obstacle, list[str]]
     """Why it is not determined, and any controls that are each enough to cause that."""
     repeating = fit.design.repeated_by(contrast)
     return ("separated", []) if repeating is None else ("given away", repeating)
+
+
+def group_obstacle(fit: Regression, group: int) -> tuple[Obstacle, list[str]]:
+    is_estimated = fit.design.sample.membership is not None
+    return ("too rare", []) if is_estimated else obstacle_to(fit, fit.contrasts[group])
 
 
 def with_interval(name: str, estimates: Floats, errors: Floats) -> dict[str, Floats]:

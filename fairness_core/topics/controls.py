@@ -5,14 +5,17 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from fairness_core.base.arrays import quotient
+from fairness_core.base.arrays import Floats, quotient
 from fairness_core.base.caching import cached
 from fairness_core.base.errors import InputError
 from fairness_core.base.progress import progress
+from fairness_core.data.cohort import Cohort
 from fairness_core.files.table import Table
-from fairness_core.measure.confusion import FAVORABLE, UNFAVORABLE
-from fairness_core.measure.intervals import Z, difference_interval, normal_p
-from fairness_core.models.regression import Design, Regression, logit, mean_effects
+from fairness_core.measure.confusion import FAVORABLE
+from fairness_core.measure.disparity import group_table
+from fairness_core.measure.intervals import Z, normal_p
+from fairness_core.models.estimated_regression import with_groups
+from fairness_core.models.regression import Design, Regression, logit
 from fairness_core.topics.analysis import Analysis
 from fairness_core.topics.control_columns import (
     Control,
@@ -21,7 +24,7 @@ from fairness_core.topics.control_columns import (
     chosen_controls,
     coefficients_table,
     control_columns,
-    obstacle_to,
+    group_obstacle,
     with_interval,
 )
 from fairness_core.topics.disparity import Audit
@@ -54,33 +57,33 @@ def controlled(audit: Audit, table: Table, controls: tuple[Control, ...]) -> Con
     )
     cohort, design = columns.cohort, Design(columns.cohort, columns.features)
     fit, reference = logit(design), cohort.reference
-    denied, approved = design.sample.sizes[:, [UNFAVORABLE, FAVORABLE]].T
-    size, tallies = denied + approved, list(zip(approved, denied + approved, strict=True))
-    estimates, errors = fit.estimates(design.contrasts)
-    obstacles = [_obstacle(fit, at, reference, np.isnan(estimates[at])) for at in range(len(size))]
+    result = cohort.confusion(is_approved := cohort.outcome == FAVORABLE)
+    is_large = cohort.worth_as_known() >= audit.screening.min_group_size
+    covariance, rates = cohort.covariance(is_approved), result.rate
+    raw = group_table(result, cohort.groups, reference, is_large, audit.screening, covariance)
+    if cohort.membership:
+        fit = with_groups(fit, reference, is_large & (rates > 0) & (rates < 1))
+    estimates, errors = fit.estimates(fit.contrasts)
+    obstacles = [
+        _obstacle(fit, cohort, rates, at, np.isnan(one)) for at, one in enumerate(estimates)
+    ]
     known = np.array([np.nan if obstacle else 1 for obstacle, _ in obstacles])
-    estimates, rates = estimates * known, quotient(approved, size)
-    raw_low, raw_high = np.transpose(
-        [difference_interval(one, tallies[reference]) for one in tallies]
-    )
-    effects, effect_errors = mean_effects(fit)
+    estimates, (effects, effect_errors) = estimates * known, fit.mean_effects()
     with np.errstate(over="ignore"):
         odds, odds_low, odds_high = np.exp(
             [estimates, estimates - Z * errors, estimates + Z * errors]
         )
     groups = {
         "group": cohort.groups,
-        "n": size.astype(int),
-        "raw": rates - rates[reference],
-        "raw_low": raw_low,
-        "raw_high": raw_high,
+        "n": raw["n"],
+        **{f"raw{end}": raw[f"spd{end}"] for end in ("", "_low", "_high")},
         **with_interval("effect", effects * known, effect_errors),
-        "raw_odds_ratio": quotient(approved * denied[reference], denied * approved[reference]),
+        "raw_odds_ratio": quotient(rates * (1 - rates[reference]), (1 - rates) * rates[reference]),
         "odds_ratio": odds,
         "odds_low": odds_low,
         "odds_high": odds_high,
         "p_value": normal_p(estimates, errors),
-        "small": np.minimum(size, size[reference]) < audit.screening.min_group_size,
+        "small": ~(is_large & is_large[reference]),
         "obstacle": [obstacle for obstacle, _ in obstacles],
         "given_away_by": [names for _, names in obstacles],
     }
@@ -96,13 +99,11 @@ def controlled(audit: Audit, table: Table, controls: tuple[Control, ...]) -> Con
 
 
 def _obstacle(
-    fit: Regression, group: int, reference: int, is_unknown: bool
+    fit: Regression, cohort: Cohort, rates: Floats, group: int, is_unknown: bool
 ) -> tuple[Obstacle, list[str]]:
-    sizes = fit.design.sample.sizes[[group, reference]]
-    if not sizes.any(axis=1).all():
-        return "no rows", []
-    if not sizes[:, UNFAVORABLE].all():
-        return "all approved", []
-    if not sizes[:, FAVORABLE].all():
-        return "all denied", []
-    return obstacle_to(fit, fit.design.contrasts[group]) if is_unknown else ("", [])
+    both = rates[[group, cohort.reference]]
+    if np.isnan(both).any():
+        return "too rare" if cohort.membership else "no rows", []
+    if 1 in both or 0 in both:
+        return "all approved" if 1 in both else "all denied", []
+    return group_obstacle(fit, group) if is_unknown else ("", [])

@@ -43,7 +43,11 @@ def replay_in_other_groups(evaluation: Evaluation, legitimate: Collection[str]) 
     remain come only through paths that the user does not accept.
     """
     source, cohort = evaluation.study.settings.source, evaluation.study.cohort
-    if not isinstance(source, Simulation) or not set(cohort.groups) <= set(group_names(source)):
+    if (
+        not isinstance(source, Simulation)
+        or source.hidden
+        or set(cohort.groups) - set(group_names(source))
+    ):
         raise InputError(
             "Replaying an applicant in another group needs a causal model, and only the simulator "
             "has a known one. For real data, the nearest thing is a like-for-like audit."

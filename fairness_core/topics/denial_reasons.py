@@ -39,6 +39,7 @@ def denial_reasons(analysis: Analysis) -> DenialReasons | None:
     if not (names and analysis.scenario.roles.recorded_decision):
         return None
     audit = audit_of_the_record(analysis.study)
+    audit.cohort.require_known_groups("Recorded reasons by group")
     table.load(names)
     at = np.flatnonzero(audit.approved == 0)
     cohort, rows = audit.cohort, audit.cohort.file_rows[at]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from fairness_core.base.arrays import Bools, Floats
+from fairness_core.base.arrays import Bools, Floats, quotient
 from fairness_core.base.caching import cached
 from fairness_core.base.errors import InputError
 from fairness_core.data.cohort import Cohort
@@ -17,7 +17,15 @@ from fairness_core.evaluation.study import Study
 from fairness_core.files.table import Table
 from fairness_core.measure.confusion import FAVORABLE, UNKNOWN, Confusion
 from fairness_core.measure.counts import approval_chances, passes
-from fairness_core.measure.disparity import FLAGGED, NOT_FLAGGED, group_table, screen_groups
+from fairness_core.measure.disparity import (
+    FLAGGED,
+    JUDGED,
+    NOT_FLAGGED,
+    UNCLEAR,
+    group_table,
+    screen_groups,
+)
+from fairness_core.measure.membership import Membership
 from fairness_core.scenario import Decider, Option, Roles, Screening, StudySettings, Subject
 from fairness_core.topics.cutoff import lacks_cutoff, require_cutoff
 
@@ -59,19 +67,38 @@ class Audit:
             self.is_of_a_model or self.evaluation.penalty
         ):  # it has only the judged rows
             return self.evaluation.study.compared
-        return self.result().size >= self.screening.min_group_size
+        return self.cohort.worth_as_known() >= self.screening.min_group_size
 
     @cached()
     def table(self) -> pd.DataFrame:
         """One row for each group; docs/api.md lists the columns."""
         groups, reference = self.cohort.groups, self.cohort.reference
-        table = group_table(self.result(), groups, reference, self.compared, self.screening)
+        covariance = self.cohort.covariance(self.approved)
+        table = group_table(
+            self.result(), groups, reference, self.compared, self.screening, covariance
+        )
+        if self.cohort.membership:
+            table = self._with_usual_estimates(table, self.cohort.membership)
         undefined = ["tpr", "fpr", "accuracy"]
         if self.subject == "outcomes":
             undefined.append("precision")
         elif not self.has_outcomes_of_the_approved_only:
             return table
         return table.assign(**dict.fromkeys(undefined, np.nan))
+
+    def _with_usual_estimates(self, table: pd.DataFrame, own: Membership) -> pd.DataFrame:
+        """With no ZIP code, ours and the weighted one err on either side, so both must agree."""
+        band, reference = self.screening, self.cohort.reference
+        weighted, likely = (quotient(one, one[reference]) for one in own.usual_means(self.approved))
+        would_be = np.where((weighted < band.low) | (weighted > band.high), FLAGGED, NOT_FLAGGED)
+        differs = table["finding"].isin([FLAGGED, NOT_FLAGGED]) & (table["finding"] != would_be)
+        return table.assign(
+            finding=table["finding"].mask(differs & (not len(own.place)), UNCLEAR),
+            di_weighted=weighted,
+            di_threshold=likely,
+            n_threshold=own.likely_sizes().astype(int),
+            n_effective=own.effective.round().astype(int),
+        )
 
     def flagged(self) -> list[int]:
         """The largest shortfall first. Groups that fare better than the reference come last."""
@@ -81,7 +108,7 @@ class Audit:
     def leading_group(self) -> int | None:
         """The first flagged group or, with none, the one furthest from the reference."""
         furthest = self.result().most_affected(self.cohort.reference, self.compared)
-        if furthest is None or self.table()["finding"][furthest] not in (FLAGGED, NOT_FLAGGED):
+        if furthest is None or self.table()["finding"][furthest] not in JUDGED:
             return None
         return next(iter(self.flagged()), furthest)
 
@@ -100,7 +127,8 @@ class Audit:
 def study_to_audit(table: Table, roles: Roles, screening: Screening) -> Study:
     """With equal rows merged, so that its memory does not grow with the file."""
     refuse_identifiers(table, roles)
-    return Study.of(table.collapsed(roles.columns), StudySettings(roles=roles, screening=screening))
+    merged = table if roles.protected.clues else table.collapsed(roles.columns)
+    return Study.of(merged, StudySettings(roles=roles, screening=screening))
 
 
 def require_results(roles: Roles) -> None:

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from fairness_core.base.arrays import Floats, means_by, quotient
+from fairness_core.base.arrays import Floats, quotient
 from fairness_core.base.caching import cached
 from fairness_core.base.errors import InputError
 from fairness_core.evaluation.attribution import Attribution, attribute
 from fairness_core.evaluation.evaluation import Evaluation
 from fairness_core.measure.confusion import FAVORABLE, UNKNOWN
 from fairness_core.measure.intervals import Z
+from fairness_core.measure.membership import errors_against
 from fairness_core.measure.ranking import auc
 from fairness_core.scenario import Subject
 from fairness_core.topics import audit_choices
@@ -89,18 +90,15 @@ def find_drivers(analysis: Analysis) -> Drivers:
 @cached()
 def _divided(attribution: Attribution) -> tuple[pd.DataFrame, pd.DataFrame]:
     sample, scores, cohort = attribution.sample, attribution.scores, attribution.study.cohort
-    group, weight, reference = sample.group, sample.applicants, cohort.reference
+    described, reference = cohort.subset(sample.rows, sample.weight), cohort.reference
 
     def means(values: Floats) -> Floats:
-        return means_by(group, len(cohort.groups), values, weight)
+        return described.means(values)[0]
 
-    usual = means(scores)
-    gap, noise = (
-        usual - usual[reference],
-        quotient(means((scores - usual[group]) ** 2), sample.sizes.sum(axis=1)),
-    )
+    usual, covariance = described.means(scores)
+    gap = usual - usual[reference]
     names, parts = attribution.names, attribution.group_means()
-    parts = parts - parts[reference]
+    parts = cohort.if_estimable((parts - parts[reference]).T).T
     if attribution.model.is_log_odds:
         totals, slopes = means(attribution.totals), means(scores * (1 - scores))
         whole = parts.sum(axis=1) if attribution.is_exact else totals - totals[reference]
@@ -110,7 +108,7 @@ def _divided(attribution: Attribution) -> tuple[pd.DataFrame, pd.DataFrame]:
     columns = {
         "gap": gap,
         "unexplained": (gap - parts.sum(axis=1)).round(12),
-        "beyond_chance": np.abs(gap) > Z * np.sqrt(noise + noise[reference]),
+        "beyond_chance": np.abs(gap) > Z * errors_against(covariance, reference),
     }
     return pd.DataFrame(columns).drop(reference), pd.DataFrame(parts, columns=names).drop(reference)
 

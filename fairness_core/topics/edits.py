@@ -7,7 +7,9 @@ from fairness_core.data.dataset import Dataset
 from fairness_core.files.table import Table
 from fairness_core.scenario import Payoffs, Policy, Roles, Scenario
 
-Lost = Literal["filters", "features", "cutoff", "thresholds", "reference", "payoffs", "penalty"]
+Lost = Literal[
+    "filters", "features", "cutoff", "thresholds", "reference", "payoffs", "penalty", "by group"
+]
 
 
 class Edited(NamedTuple):
@@ -42,6 +44,10 @@ def apply_edit(before: Scenario, after: Scenario, table: Table) -> Edited:
     elif named and named.isdisjoint(cohort.groups):
         shared = Policy() if policy.shared is None else policy.but(rules=())
         after, lost["thresholds"] = after.but(policy=shared), ()
+
+    if cohort.membership and (after.policy.is_by_group or after.model.reweigh):
+        policy = Policy() if after.policy.is_by_group else after.policy
+        after, lost["by group"] = after.but(policy=policy, model=after.model.but(reweigh=False)), ()
 
     if (reference := roles.protected.reference) and reference == old.protected.reference:
         try:

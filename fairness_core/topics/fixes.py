@@ -41,7 +41,8 @@ def _no_fix(baseline: Evaluation, *_goal: object) -> list[Candidate]:
 
 def reweighed(baseline: Evaluation, *_goal: object) -> list[Candidate]:
     option = baseline.option.with_setting("model.reweigh", True)
-    return [Candidate("reweighing", None, option)] if baseline.study.dataset.trains_a_model else []
+    applies = baseline.study.dataset.trains_a_model and not baseline.study.cohort.membership
+    return [Candidate("reweighing", None, option)] if applies else []
 
 
 def _penalized(baseline: Evaluation, *_goal: object) -> list[Candidate]:

@@ -12,7 +12,14 @@ from fairness_core.base.caching import cached
 from fairness_core.base.progress import progress
 from fairness_core.evaluation.applicants import GroupInference, share_changed
 from fairness_core.evaluation.cutoffs import Goal, goal_of
-from fairness_core.evaluation.evaluation import PRESET_GAP, Evaluation, batches, judged, trained
+from fairness_core.evaluation.evaluation import (
+    BY_GROUP,
+    PRESET_GAP,
+    Evaluation,
+    batches,
+    judged,
+    trained,
+)
 from fairness_core.evaluation.study import Study
 from fairness_core.evaluation.summaries import SAME_SHARE, summary
 from fairness_core.measure.confusion import Confusion
@@ -120,6 +127,8 @@ def thresholds_by_group(
     start: Evaluation, max_gaps: Sequence[float] | None = None, payoffs: Payoffs | None = None
 ) -> list[Candidate]:
     """The best under the cutoff rule for each gap in training; with `payoffs`, for profit."""
+    if start.study.cohort.membership:  # nobody's threshold could be chosen
+        return []
     start.study.dataset.require_both_outcomes()
     goal = goal_of(start.study, payoffs)
     return _thresholds_by_group(start.study, start.option, tuple(max_gaps or ()), goal)
@@ -180,6 +189,7 @@ def thresholds_table(
     start: Evaluation, payoffs: Payoffs, max_gaps: Sequence[float] | None, for_profit: bool
 ) -> pd.DataFrame:
     study, policy = start.study, start.option.policy
+    study.cohort.require_known_groups(BY_GROUP)
     if for_profit:
         study.dataset.require_repayment()
     if (

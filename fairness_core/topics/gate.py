@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from fairness_core.base.errors import InputError
-from fairness_core.measure.disparity import FLAGGED, NOT_FLAGGED
+from fairness_core.measure.disparity import JUDGED
 from fairness_core.topics.disparity import Audit
 
 
@@ -28,8 +28,7 @@ def check_gate(audits: Sequence[Audit], bound: float, on_interval: bool) -> Gate
             f"A gate's bound is a ratio such as 0.8, and {bound:g} is not from 0 to 1."
         )
     frames = {
-        one.roles.protected.name: one.table()[one.table()["finding"].isin([FLAGGED, NOT_FLAGGED])]
-        for one in audits
+        one.roles.protected.name: one.table()[one.table()["finding"].isin(JUDGED)] for one in audits
     }
     groups = pd.concat(frames, names=["attribute"]).reset_index()[
         ["attribute", "group", "n", "di", "di_high"]

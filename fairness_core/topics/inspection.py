@@ -51,11 +51,12 @@ def inspect_table(
         in_use = Roles(protected=attribute, outcome=target.outcome, weight=weight, filters=filters)
         cohort = _cohort(table, in_use, keep_unknown=bool(proposal.decision or proposal.score))
     beside = decision if outcome and not proposal.score else None
+    recorded = proposal.protected and proposal.protected.attribute
     checks = check_columns(
         table,
         cohort,
         reserved=roles,
-        protected=proposal.protected.attribute.columns if proposal.protected else (),
+        protected=recorded.columns if recorded and not recorded.clues else (),
         outcome=target.outcome if target else None,
         decisions=results(table, beside)[cohort.rows] if beside else None,
         has_score=proposal.score is not None,

@@ -27,7 +27,8 @@ def find_overrides(study: Study) -> Overrides | None:
     if cohort.decision is None or score is None:
         return None
     passing = replace(cohort, outcome=cohort.decision).confusion(audit_of_score(study).approved)
-    above, below = passing.approved.astype(int), (passing.total - passing.approved).astype(int)
+    sides = passing.approved, passing.total - passing.approved
+    above, below = (one.clip(0).round().astype(int) for one in sides)
     columns = {
         "group": cohort.groups,
         "below": below[:, FAVORABLE] + below[:, UNFAVORABLE],
@@ -35,9 +36,11 @@ def find_overrides(study: Study) -> Overrides | None:
         "above": above[:, FAVORABLE] + above[:, UNFAVORABLE],
         "denied_above": above[:, UNFAVORABLE],
     }
-    table = pd.DataFrame(columns)
+    table, worth = pd.DataFrame(columns), quotient(cohort.worth_as_known(), cohort.sizes)
     for name, side in ("approved_below", "below"), ("denied_above", "above"):
-        tallies = zip(table[name], table[side], strict=True)
-        table[f"{name}_rate"] = quotient(table[name], table[side])
+        tallies = zip(table[name] * worth, table[side] * worth, strict=True)
+        table[f"{name}_rate"] = quotient(table[name], table[side] * (worth > 0))
         table[[f"{name}_rate_low", f"{name}_rate_high"]] = list(map(rate_interval, tallies))
+    if cohort.membership:
+        table.loc[worth == 0, list(columns)[1:]] = float("nan")
     return Overrides(score, table, cohort.titles)

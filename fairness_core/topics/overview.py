@@ -128,8 +128,11 @@ def audit_pairs(
     every = [base.comparing(attribute, outcome) for attribute in attributes for outcome in outcomes]
     if not every:
         return []
-    counts = table.collapsed(tuple(name for roles in every for name in roles.columns))
-    return [_pair(counts, roles, screening) for roles in every]
+    counted = [roles for roles in every if not roles.protected.clues]
+    counts = counted and table.collapsed(tuple(name for roles in counted for name in roles.columns))
+    return [
+        _pair(counts if counts and roles in counted else table, roles, screening) for roles in every
+    ]
 
 
 def _pair(table: Table, roles: Roles, screening: Screening) -> Pair:
@@ -147,5 +150,6 @@ def _pair(table: Table, roles: Roles, screening: Screening) -> Pair:
     else:
         values = values.take(everyone.rows)
     tally = everyone.tally(values.codes, len(values.labels))
-    frame = pd.DataFrame(tally.T, everyone.titles, [*values.labels, MISSING])
+    frame = pd.DataFrame(tally.clip(0).T, everyone.titles, [*values.labels, MISSING])
+    frame = frame[everyone.estimable]
     return Pair(roles.protected, roles.outcome, audit, frame.loc[:, tally.any(axis=1)])

@@ -46,7 +46,7 @@ class Pairs:
             "denied": cohort.file_rows[self.denied],
             "approved": cohort.file_rows[self.approved],
         }
-        ids = table.texts(matching.loan_id) if matching.loan_id else None
+        ids = table.texts(matching.loan_id).to_series() if matching.loan_id else None
         columns = [
             pl.Series(f"{side}_id", rows + 1 if ids is None else ids[rows])
             for side, rows in sides.items()
@@ -90,6 +90,7 @@ def find_pairs(analysis: Analysis) -> Pairs | None:
     matching = chosen_matching(analysis)
     if not (factors := [*matching.more_is_better, *matching.less_is_better]):
         return None
+    analysis.study.cohort.require_known_groups("Pairs of files")
     if twice := next(
         (name for name in factors if [*factors, *matching.same].count(name) > 1), None
     ):

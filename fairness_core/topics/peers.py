@@ -15,7 +15,8 @@ from fairness_core.measure.intervals import holm, normal_p
 from fairness_core.topics import audit_choices
 from fairness_core.topics.analysis import Analysis
 from fairness_core.topics.disparity import Audit
-from fairness_core.topics.trends import Trend, log_ratios, side_by_side, tallies
+from fairness_core.topics.levels import Levels, by_level
+from fairness_core.topics.trends import Trend, log_ratios, side_by_side
 
 REST = "the rest"
 
@@ -44,6 +45,7 @@ def against_peers(analysis: Analysis, audit: Audit) -> Peers | None:
 
 @cached()
 def _peers(audit: Audit, table: Table, name: str, peer: str | None, market: str | None) -> Peers:
+    audit.cohort.require_known_groups("Comparisons with peers")
     values = table.column(name).categories().take(audit.cohort.rows)
     markets = Categories("", np.zeros_like(values.codes), ("",))
     if market:
@@ -52,7 +54,8 @@ def _peers(audit: Audit, table: Table, name: str, peer: str | None, market: str 
     values, markets = (
         replace(one, codes=np.where(is_known, one.codes, -1)) for one in (values, markets)
     )
-    own, by_market = np.array(tallies(audit, values)), np.array(tallies(audit, markets))[:, :-1]
+    own, by_market = (np.array(by_level(audit, one)[:2]) for one in (values, markets))
+    by_market = by_market[:, :-1]
     own, left_out = own[:, :-1], int(own[1, -1].sum())
     places = (values.codes[is_known], markets.codes[is_known])
     lends_in = sparse.csr_array(
@@ -64,9 +67,10 @@ def _peers(audit: Audit, table: Table, name: str, peer: str | None, market: str 
     if peer is not None:
         if not own[1, at := int(values.select([peer]).argmax())].any():
             raise InputError(f"No row in use has {quoted(peer)} in {quoted(name)}.", "against_rest")
-        both = np.stack([rest[:, at], own[:, at]], axis=1)
+        approved, total = np.stack([rest[:, at], own[:, at]], axis=1)
+        both = Levels(approved, total, total)
         one = Trend(
-            audit, name, None, *side_by_side(audit, [REST, values.labels[at]], *both), left_out
+            audit, name, None, *side_by_side(audit, [REST, values.labels[at]], both), left_out
         )
     group = audit.leading_group()
     ranking = pd.DataFrame() if group is None else _ranking(audit, values, group, own, rest)

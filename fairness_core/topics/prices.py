@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from fairness_core.base.arrays import Floats, means_by, quotient
+from fairness_core.base.arrays import Bools, Floats, quantiles
 from fairness_core.base.caching import cached
 from fairness_core.base.errors import InputError, quoted
 from fairness_core.base.progress import progress
@@ -15,6 +15,8 @@ from fairness_core.data.first_look import FEW_VALUES, first_values
 from fairness_core.data.selection import build_cohort
 from fairness_core.evaluation.study import Study
 from fairness_core.measure.intervals import normal_p
+from fairness_core.measure.membership import errors_against
+from fairness_core.models.estimated_regression import with_groups
 from fairness_core.models.regression import Design, Regression, least_squares
 from fairness_core.scenario import Filter, Roles
 from fairness_core.topics import audit_choices
@@ -25,7 +27,7 @@ from fairness_core.topics.control_columns import (
     chosen_controls,
     coefficients_table,
     control_columns,
-    obstacle_to,
+    group_obstacle,
     with_interval,
 )
 
@@ -66,33 +68,30 @@ class Prices:
         """By group: its size, mean and `PERCENTILES`, as "p10" and so on."""
         sample, shares = self.fit.design.sample, np.divide(PERCENTILES, 100)
         rows = np.full((len(sample.sizes), 1 + len(shares)), np.nan)
-        for row, span in zip(rows, sample.group_spans, strict=True):
-            if len(values := self.values[sample.rows[span]]):
-                weight = None if sample.weight is None else sample.weight[span]
-                row[0] = np.average(values, weights=weight)
-                row[1:] = np.quantile(values, shares, method="inverted_cdf", weights=weight)
+        for group in np.flatnonzero(self.controls.cohort.estimable).tolist():
+            at, weight = sample.members(group)
+            values = self.values[sample.rows[at]]
+            rows[group] = np.average(values, weights=weight), *quantiles(values, weight, shares)
         frame = pd.DataFrame(rows, columns=["mean", *(f"p{one}" for one in PERCENTILES)])
         return frame.assign(
-            group=self.controls.cohort.groups, n=sample.sizes.sum(axis=1).astype(int)
+            group=self.controls.cohort.groups, n=sample.sizes.sum(axis=1).round().astype(int)
         )
 
     @cached()
     def overpriced(self) -> pd.DataFrame:
         """The loans furthest above what the controls predict for one in the reference group."""
-        cohort, design = self.controls.cohort, self.fit.design
-        rows = design.sample.rows
-        own = np.nan_to_num(self.fit.estimates(design.contrasts)[0])[design.sample.group]
-        predicted = self.fit.predictions() - own
+        cohort, rows = self.controls.cohort, self.fit.design.sample.rows
+        predicted = self.fit.as_the_reference()
         excess = self.values[rows] - predicted
         top = np.argpartition(-excess, min(MOST_OVERPRICED, len(rows)) - 1)[:MOST_OVERPRICED]
         top = top[np.lexsort([rows[top], -excess[top]])]
         in_file = cohort.file_rows[rows[top]]
         columns = {
             "row": in_file + 1,
-            "loan_id": self.study.table.texts(self.loan_id)[in_file].to_list()
+            "loan_id": self.study.table.texts(self.loan_id).to_series()[in_file].to_list()
             if self.loan_id
             else "",
-            "group": np.take(cohort.groups, cohort.group[rows[top]]),
+            "group": None if cohort.membership else np.take(cohort.groups, cohort.group[rows[top]]),
             "price": self.values[rows[top]],
             "predicted": predicted[top],
             "excess": excess[top],
@@ -128,16 +127,16 @@ def _prices(study: Study, name: str, loan_id: str | None, controls: tuple[Contro
     if made is None:
         _refuse_unnamed_decisions(study, loans)
     every = build_cohort(table, priced, keep_unknown=True)
-    sizes = dict(zip(every.groups, np.bincount(every.group, every.applicants), strict=True))
-    counts = (
-        np.array([sizes[one] for one in loans.groups]),
-        np.bincount(loans.group, loans.applicants).astype(float),
-    )
+    sizes = dict(zip(every.groups, every.sizes, strict=True))
+    counts = np.array([sizes[one] for one in loans.groups]), loans.sizes
     columns = control_columns(table, loans.against(reference), controls)
     cohort = columns.cohort
     values = table.column(name).numbers().values[cohort.rows]
     fit = least_squares(Design(cohort, columns.features), values)
-    groups = _by_group(cohort, values, fit, study.screening.min_group_size)
+    is_large = cohort.worth_as_known() >= study.screening.min_group_size
+    if cohort.membership:
+        fit = with_groups(fit, cohort.reference, is_large, values)
+    groups = _by_group(cohort, values, fit, is_large)
     return Prices(
         study, name, loan_id, made, *counts, columns, values, fit, groups, coefficients_table(fit)
     )
@@ -169,28 +168,23 @@ def _made(study: Study) -> Filter | None:
     return decision.as_filter if decision else None
 
 
-def _by_group(cohort: Cohort, values: Floats, fit: Regression, fewest: int) -> pd.DataFrame:
-    group, weight, reference = cohort.group, cohort.applicants, cohort.reference
-    size = fit.design.sample.sizes.sum(axis=1)
-    means = means_by(group, len(size), values, weight)
-    # HC3 again, which for a mean has this form.
-    variances = quotient(
-        np.bincount(group, weight * (values - means[group]) ** 2, len(size)), (size - 1) ** 2
-    )
-    estimates, errors = fit.estimates(fit.design.contrasts)
+def _by_group(cohort: Cohort, values: Floats, fit: Regression, is_large: Bools) -> pd.DataFrame:
+    size, reference = cohort.sizes, cohort.reference
+    means, covariance = cohort.means(values)
+    estimates, errors = fit.estimates(fit.contrasts)
     is_empty = (size == 0) | (size[reference] == 0)
     estimates[is_empty], errors[np.minimum(size, size[reference]) < 2] = np.nan, np.nan
     obstacles = [
-        ("no rows", []) if empty else obstacle_to(fit, contrast) if np.isnan(estimate) else ("", [])
-        for empty, contrast, estimate in zip(is_empty, fit.design.contrasts, estimates, strict=True)
+        ("no rows", []) if empty else group_obstacle(fit, at) if np.isnan(estimate) else ("", [])
+        for at, (empty, estimate) in enumerate(zip(is_empty, estimates, strict=True))
     ]
     columns = {
         "group": cohort.groups,
-        "n": size.astype(int),
-        **with_interval("raw", means - means[reference], np.sqrt(variances + variances[reference])),
+        "n": size.round().astype(int),
+        **with_interval("raw", means - means[reference], errors_against(covariance, reference)),
         **with_interval("adjusted", estimates, errors),
         "p_value": normal_p(estimates, errors),
-        "small": np.minimum(size, size[reference]) < fewest,
+        "small": ~(is_large & is_large[reference]),
         "obstacle": [obstacle for obstacle, _ in obstacles],
         "given_away_by": [names for _, names in obstacles],
     }

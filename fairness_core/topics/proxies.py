@@ -32,7 +32,8 @@ class Proxies:
 
 def find_proxies(analysis: Analysis) -> Proxies:
     study, features = analysis.study, analysis.features
-    together = joint_strengths(study, features) if analysis.scenario.audit.joint_proxies else None
+    is_asked = analysis.scenario.audit.joint_proxies and not study.cohort.membership
+    together = joint_strengths(study, features) if is_asked else None
     group_rows = np.diff(study.holding_out().dataset.folds()[0].training.bounds[::OUTCOMES])
     is_sampled = bool(group_rows.max() > SAMPLED_ROWS)
     return Proxies(study, feature_strengths(study, features), together, is_sampled)
@@ -49,26 +50,28 @@ def feature_strengths(study: Study, chosen: tuple[str, ...] | None) -> pd.DataFr
     progress("Measuring each feature as a proxy", 0.3)
     cohort, others = study.cohort, compared_others(study)
     samples = study.holding_out().dataset.folds()[0]
-    cells, features = len(cohort.groups) * OUTCOMES, study.dataset.features(chosen)
-    held_out, tests = samples.held_out.sizes.sum(axis=1), len(features) * len(others)
+    features = study.dataset.features(chosen)
+    held_out, tests = samples.held_out.worth_as_known, len(features) * len(others)
     by_chance = [_auc_by_chance(held_out[cohort.reference], held_out[at], tests) for at in others]
 
     def strengths(feature: Feature) -> dict[str, object]:
         bins, count = bins_of(feature, samples.training)
         train, test = (
-            np.bincount(
-                bins[one.rows] * np.int32(cells) + one.cell, one.weight, count * cells
-            ).reshape(count, -1, OUTCOMES)
+            one.tally(
+                bins[one.rows] * np.int32(OUTCOMES) + one.cell % OUTCOMES,
+                count * OUTCOMES,
+                one.weight,
+            ).reshape(count, OUTCOMES, -1)
             for one in samples
         )
         by_group = [
             binned_auc(
-                *(tally.sum(axis=2)[:, [cohort.reference, group]] for tally in (train, test))
+                *(tally.sum(axis=1)[:, [cohort.reference, group]] for tally in (train, test))
             )
             for group in others
         ]
         outcome = binned_auc(
-            *(tally.sum(axis=1)[:, [UNFAVORABLE, FAVORABLE]] for tally in (train, test))
+            *(tally.sum(axis=2)[:, [UNFAVORABLE, FAVORABLE]] for tally in (train, test))
         )
         is_real = np.greater(by_group, by_chance)
         best = (np.nan_to_num(by_group) + is_real).argmax() if others else None

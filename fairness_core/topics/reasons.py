@@ -45,8 +45,10 @@ class Explanation:
 def common_reasons(analysis: Analysis) -> CommonReasons:
     """`shares` has no rows if the stand-in is not close enough to the score."""
     subject, evaluation = chosen_scores(analysis)
-    attribution, groups = attribute(evaluation), len(analysis.study.cohort.groups)
+    attribution, cohort = attribute(evaluation), analysis.study.cohort
+    cohort.require_known_groups("Reasons by group")
     approved, sample, (few, weight) = _approved(evaluation), attribution.sample, attribution.few
+    groups = len(cohort.groups)
     denied = np.bincount(sample.group, sample.applicants * (1 - approved), groups).astype(float)
     shares = pd.DataFrame(columns=range(groups))
     if attribution.model.fidelity >= LEAST_FIDELITY:

@@ -5,6 +5,7 @@ import pandas as pd
 
 from fairness_core.base.arrays import Floats, quotient
 from fairness_core.measure.intervals import Z
+from fairness_core.measure.membership import errors_against
 from fairness_core.topics.disparity import Audit
 
 
@@ -21,13 +22,15 @@ def mean_differences(audit: Audit, values: Floats) -> pd.DataFrame:
     n, total, squares = (
         cohort.tally(blank, 1, times)[0] for times in (None, centered, centered**2)
     )
-    means, reference = quotient(total, n), cohort.reference
+    means, reference = cohort.if_estimable(quotient(total, n)), cohort.reference
     variation = np.maximum(squares - total * means, 0)
     both = n + n[reference]
     spread = np.sqrt(quotient(variation + variation[reference], np.maximum(both - 2, 0)))
     smd = quotient(means - means[reference], spread)
     error = np.sqrt(quotient(both, n * n[reference]) + quotient(smd**2, 2 * both))
+    if (covariance := cohort.covariance(centered)) is not None:
+        error = quotient(errors_against(covariance, reference), spread)
     error[reference] = np.nan
     columns = {"group": cohort.titles, "n": n, "mean": means + center, "smd": smd}
-    columns["small"] = n < audit.screening.min_group_size
+    columns["small"] = cohort.worth_as_known() < audit.screening.min_group_size
     return pd.DataFrame(columns | {"smd_low": smd - Z * error, "smd_high": smd + Z * error})

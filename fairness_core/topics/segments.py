@@ -8,7 +8,7 @@ import pandas as pd
 from scipy.special import chdtrc
 
 from fairness_core.base import limits
-from fairness_core.base.arrays import Floats, quotient
+from fairness_core.base.arrays import quotient
 from fairness_core.data.groups import cuts_by_column, group_rows, segments
 from fairness_core.data.questions import require_no_codes
 from fairness_core.files.values import Categories
@@ -17,6 +17,7 @@ from fairness_core.measure.disparity import screen_groups
 from fairness_core.topics import audit_choices
 from fairness_core.topics.analysis import Analysis
 from fairness_core.topics.disparity import Audit
+from fairness_core.topics.levels import Levels, by_level
 
 MISSING = "(missing)"
 _LARGEST = 25
@@ -34,7 +35,7 @@ class Segments:
     column: str
     count: int
     cells: pd.DataFrame  # from `segment_table`
-    summary: pd.DataFrame  # from `mantel_haenszel`
+    summary: pd.DataFrame | None  # from `mantel_haenszel`, which needs counted groups
 
 
 def intersect(analysis: Analysis, audit: Audit) -> Intersections | None:
@@ -54,17 +55,15 @@ def within_segments(analysis: Analysis, audit: Audit) -> Segments | None:
         return None
     parts = segments(analysis.table, name, audit.cohort.rows)
     count = len(_by_segment(audit, parts)[0])
-    return Segments(name, count, segment_table(audit, parts), mantel_haenszel(audit, parts))
+    summary = None if audit.cohort.membership else mantel_haenszel(audit, parts)
+    return Segments(name, count, segment_table(audit, parts), summary)
 
 
-def _by_segment(audit: Audit, segments: Categories) -> tuple[list[str], Floats, Floats]:
-    """The segments that occur, and the approvals and applicants by segment and group."""
-    total, approved = (
-        audit.cohort.tally(segments.codes, len(segments.labels), times)
-        for times in (None, audit.approved)
-    )
-    present = np.flatnonzero(total.sum(axis=1))
-    return [[*segments.labels, MISSING][at] for at in present], approved[present], total[present]
+def _by_segment(audit: Audit, segments: Categories) -> tuple[list[str], Levels]:
+    """Those that occur."""
+    levels = by_level(audit, segments)
+    present = np.flatnonzero(levels.total.sum(axis=1))
+    return [[*segments.labels, MISSING][at] for at in present], levels.take(present)
 
 
 def segment_table(audit: Audit, segments: Categories) -> pd.DataFrame:
@@ -73,12 +72,12 @@ def segment_table(audit: Audit, segments: Categories) -> pd.DataFrame:
     Of very many segments, such as counties, only the largest are listed.
     """
     cohort, frames = audit.cohort, []
-    labels, approvals, totals = _by_segment(audit, segments)
+    labels, (approvals, totals, worth, _) = _by_segment(audit, segments)
     listed = len(labels) if len(labels) <= limits.CATEGORY_LEVELS else _LARGEST
     for at in np.sort(np.argsort(-totals.sum(axis=1), kind="stable")[:listed]):
         label, approved, total = labels[at], approvals[at], totals[at]
         result = Confusion(approved[:, None], total[:, None])
-        large = total >= audit.screening.min_group_size
+        large = worth[at] >= audit.screening.min_group_size
         columns = {
             "segment": label,
             "group": cohort.titles,
@@ -96,7 +95,7 @@ def mantel_haenszel(audit: Audit, segments: Categories) -> pd.DataFrame:
     """For each other group, the Cochran-Mantel-Haenszel summary across the segments."""
     from statsmodels.stats.contingency_tables import StratifiedTable  # slow to import
 
-    _, approved, total = _by_segment(audit, segments)
+    _, (approved, total, *_) = _by_segment(audit, segments)
     cohort, rows = audit.cohort, []
     pooled = audit.result().disparate_impact(cohort.reference)
     for group in cohort.others:

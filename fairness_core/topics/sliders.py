@@ -71,13 +71,13 @@ def _sliders(study: Study, option: Option) -> Sliders:
         progress("Scoring each model", done / len(penalties))
         stops.append(_stop(start.but(penalty=penalty), areas[done]))
     counts, (low, high) = start.counts(), _score_range(start)
-    has_outcomes = bool(stops[0].results.known.any())
+    has_outcomes, by_group = bool(stops[0].results.known.any()), not study.cohort.membership
     offered: dict[Preset, bool] = {
         "start": True,
         "half": 0 <= low <= high <= 1 and start.study.cutoff_rule != "half",
-        "accurate": has_outcomes,
-        "equal-rates": True,
-        "equal-opportunity": has_outcomes,
+        "accurate": by_group and has_outcomes,
+        "equal-rates": by_group,
+        "equal-opportunity": by_group and has_outcomes,
     }
     return Sliders(
         start,

@@ -11,7 +11,7 @@ from fairness_core.base.caching import cached
 from fairness_core.base.errors import InputError
 from fairness_core.base.progress import progress
 from fairness_core.evaluation.applicants import paired
-from fairness_core.evaluation.evaluation import PRESET_GAP, Evaluation, judge_all
+from fairness_core.evaluation.evaluation import BY_GROUP, PRESET_GAP, Evaluation, judge_all
 from fairness_core.evaluation.study import Study
 from fairness_core.evaluation.summaries import summary_against_first
 from fairness_core.measure.confusion import FAVORABLE, UNFAVORABLE, Confusion
@@ -51,10 +51,15 @@ def utilities(results: Confusion, stakes: Stakes) -> Floats:
     return quotient(value - stakes.wrongful_denial * wronged, results.known)
 
 
+def require_players(study: Study) -> None:
+    study.cohort.require_known_groups(f"{BY_GROUP}, which the parties bargain over,")
+    study.dataset.require_repayment()
+
+
 def bargain(analysis: Analysis) -> Stakeholders:
     scenario, start = analysis.scenario, analysis.current.but(policy=Policy())
     analysis.study.dataset.require_both_outcomes()
-    analysis.study.dataset.require_repayment()
+    require_players(analysis.study)
     require_cutoff(analysis.study)
     return _bargain(analysis.study, start.option, scenario.payoffs, scenario.stakes)
 

@@ -12,7 +12,7 @@ from fairness_core.evaluation.applicants import judged_applicants
 from fairness_core.evaluation.evaluation import Evaluation
 from fairness_core.evaluation.rescoring import cutoff_approving, on_common_rows
 from fairness_core.evaluation.study import Study
-from fairness_core.measure.confusion import FAVORABLE, UNFAVORABLE, UNKNOWN, Confusion
+from fairness_core.measure.confusion import FAVORABLE, UNFAVORABLE, UNKNOWN
 from fairness_core.measure.counts import passes
 from fairness_core.measure.intervals import rate_interval
 from fairness_core.measure.paired import Change, Paired
@@ -58,14 +58,11 @@ def swap_set(study: Study, champion: Side, challenger: Side) -> SwapSet:
     champion, challenger = _decided(*_on_the_same_rows(champion, challenger))
     cohort = champion.cohort
     assert champion.approved is not None and challenger.approved is not None
-    pair = Paired(
-        champion.approved, challenger.approved, cohort.cell, len(cohort.groups), cohort.weight
-    )
+    pair = cohort.paired(champion.approved, challenger.approved)
     has_bad_rates = study.roles.outcome and study.roles.outcome.kind != "decision"
-    bad_rates = _bad_rates(pair.swaps()) if has_bad_rates else pd.DataFrame()
+    bad_rates = _bad_rates(pair) if has_bad_rates else pd.DataFrame()
     groups = _by_group(pair, cohort, study.screening.min_group_size)
-    sizes = groups["n"].to_numpy(float)
-    undecided = (sizes if whole is None else np.bincount(whole.group, whole.weight)) - sizes
+    undecided = ((whole or cohort).sizes - cohort.sizes).clip(0).round()
     return SwapSet(
         study, champion, challenger, groups, bad_rates, *_aucs(cohort, challenger.cohort), undecided
     )
@@ -135,13 +132,13 @@ def _decided(*sides: Side) -> list[Side]:
 
 def _by_group(pair: Paired, cohort: Cohort, min_group_size: int) -> pd.DataFrame:
     swaps, reference = pair.swaps(), cohort.reference
-    before, after = (Confusion(swaps[0] + only, swaps.sum(axis=0)) for only in swaps[[2, 1]])
+    before, after = pair.results(swaps)
     change, low, high = pair.in_measures(lambda result: result.disparate_impact(reference))
     change[reference] = low[reference] = high[reference] = np.nan
     columns = {
         "group": cohort.groups,
         "n": before.size.round().astype(int),
-        **dict(zip(SETS, swaps.sum(axis=2), strict=True)),
+        **dict(zip(SETS, cohort.if_estimable(swaps.sum(axis=2).clip(0)), strict=True)),
         "rate": before.rate,
         "challenger_rate": after.rate,
         "di": before.disparate_impact(reference),
@@ -150,15 +147,18 @@ def _by_group(pair: Paired, cohort: Cohort, min_group_size: int) -> pd.DataFrame
         "di_change_low": low,
         "di_change_high": high,
     }
-    frame = pd.DataFrame(columns).assign(small=before.size < min_group_size)
-    is_whole = not (swaps % 1).any()  # a randomized rule gives expected counts
+    frame = pd.DataFrame(columns).assign(small=cohort.worth_as_known() < min_group_size)
+    is_whole = not (
+        (swaps % 1).any() or cohort.membership
+    )  # a randomized rule gives expected counts
     return frame.astype(dict.fromkeys(SETS, int)) if is_whole else frame
 
 
-def _bad_rates(swaps: Floats) -> pd.DataFrame:
+def _bad_rates(pair: Paired) -> pd.DataFrame:
+    """A swap set is too small to divide among estimated groups, so those have none."""
     columns: dict[str, Floats] = {}
-    for name, by_group in zip(SETS, swaps, strict=True):
-        tallies = np.vstack([by_group, by_group.sum(axis=0)])
+    for name, by_group in zip(SETS, pair.swaps(), strict=True):
+        tallies = np.vstack([by_group * (not pair.membership), by_group.sum(axis=0).round(6)])
         bad, known = tallies[:, UNFAVORABLE], tallies[:, [UNFAVORABLE, FAVORABLE]].sum(axis=1)
         low, high = np.transpose([rate_interval(one) for one in zip(bad, known, strict=True)])
         ends = {"": quotient(bad, known), "_low": low, "_high": high, "_known": known}

@@ -20,10 +20,12 @@ from fairness_core.files.values import Categories
 from fairness_core.measure.confusion import FAVORABLE, OUTCOMES, Confusion
 from fairness_core.measure.disparity import group_table
 from fairness_core.measure.intervals import Z, normal_p
+from fairness_core.measure.membership import errors_against
 from fairness_core.scenario import Period
 from fairness_core.topics import audit_choices
 from fairness_core.topics.analysis import Analysis
 from fairness_core.topics.disparity import Audit
+from fairness_core.topics.levels import Levels, by_level
 
 _MONTHS_IN: dict[Period, int] = {"year": 12, "quarter": 3, "month": 1}
 _MONTHS = "january february march april may june july august september october november december"
@@ -81,7 +83,7 @@ def trend(audit: Audit, table: Table, name: str, period: Period | None) -> Trend
         values, period = _periods(table, name, audit, period)
     else:
         values, period = table.column(name).categories().take(audit.cohort.rows), None
-    approved, total = tallies(audit, values)
+    total = (levels := by_level(audit, values)).total
     if len(present := np.flatnonzero(total[:-1].sum(axis=1))) > limits.PERIODS:
         raise InputError(
             f"{quoted(name)} makes {len(present):,} periods, and the limit is {limits.PERIODS}. "
@@ -93,10 +95,8 @@ def trend(audit: Audit, table: Table, name: str, period: Period | None) -> Trend
     if all(times):
         present = present[sorted(range(len(times)), key=lambda at: times[at] or ())]
     is_in_order = all(times) or all(re.search(r"\d", values.labels[at]) for at in present)
-    by, changes = side_by_side(
-        audit, np.take(values.labels, present), approved[present], total[present]
-    )
-    return Trend(audit, name, period, by, changes, int(total[-1].sum()), is_in_order)
+    by, changes = side_by_side(audit, np.take(values.labels, present), levels.take(present))
+    return Trend(audit, name, period, by, changes, round(total[-1].sum()), is_in_order)
 
 
 def _time_in(label: str) -> tuple[int, int] | None:
@@ -111,29 +111,20 @@ def _time_in(label: str) -> tuple[int, int] | None:
     return max((int(word) for word in words if word.isdigit()), default=0), month
 
 
-def tallies(audit: Audit, values: Categories) -> tuple[Floats, Floats]:
-    """Approvals and applicants, by value and group. Blanks come last."""
-    approved, total = (
-        audit.cohort.tally(values.codes, len(values.labels), times)
-        for times in (audit.approved, None)
-    )
-    return approved, total
-
-
 def side_by_side(
-    audit: Audit, values: Sequence[str] | np.ndarray, approved: Floats, total: Floats
+    audit: Audit, values: Sequence[str] | np.ndarray, levels: Levels
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Each value's groups, and each one's changes from the value before."""
-    cohort, fewest, frames = audit.cohort, audit.screening.min_group_size, []
-    as_outcomes = np.eye(OUTCOMES)[FAVORABLE]
-    for value, hits, size in zip(values, approved, total, strict=True):
-        result = Confusion(np.outer(hits, as_outcomes), np.outer(size, as_outcomes))
+    cohort, frames, (approved, total, worth, covariance) = audit.cohort, [], levels
+    as_outcomes, is_large = np.eye(OUTCOMES)[FAVORABLE], worth >= audit.screening.min_group_size
+    for at, value in enumerate(values):
+        result = Confusion(np.outer(approved[at], as_outcomes), np.outer(total[at], as_outcomes))
+        own = None if covariance is None else covariance[at]
         frame = group_table(
-            result, cohort.groups, cohort.reference, size >= fewest, audit.screening
+            result, cohort.groups, cohort.reference, is_large[at], audit.screening, own
         )
         frames.append(frame[_COLUMNS].assign(value=str(value)))
-    others = cohort.others
-    is_small = np.minimum(total, total[:, [cohort.reference]]) < fewest
+    others, is_small = cohort.others, ~(is_large & is_large[:, [cohort.reference]])
     changes = {
         "group": np.tile(np.take(cohort.groups, others), len(values) - 1),
         "from": np.repeat(values[:-1], len(others)),
@@ -141,7 +132,9 @@ def side_by_side(
     }
     measures = {("di_ratio", ""): approved, ("denial_ratio_ratio", "denial_"): total - approved}
     for (name, prefix), hits in measures.items():
-        logs, variances = (one[:, others] for one in log_ratios(hits, total, cohort.reference))
+        logs, variances = (
+            one[:, others] for one in log_ratios(hits, total, cohort.reference, covariance)
+        )
         change, error = (
             np.diff(logs, axis=0).ravel(),
             np.sqrt(variances[1:] + variances[:-1]).ravel(),
@@ -156,11 +149,19 @@ def side_by_side(
     return pd.concat(frames, ignore_index=True), pd.DataFrame(changes)
 
 
-def log_ratios(hits: Floats, total: Floats, reference: int) -> tuple[Floats, Floats]:
-    """Of each group's rate over the reference's, with Katz's variance. Groups are the last axis."""
-    logs = np.log(quotient(np.where(hits > 0, hits, np.nan), total))
+def log_ratios(
+    hits: Floats, total: Floats, reference: int, covariance: Floats | None = None
+) -> tuple[Floats, Floats]:
+    """Of each group's rate over the reference's, with its variance. Groups are the last axis.
+
+    That is Katz's, unless the rates' `covariance` is given.
+    """
+    rates = quotient(np.where(hits > 0, hits, np.nan), total)
+    logs = np.log(ratios := rates / rates[..., [reference]])
+    if covariance is not None:
+        return logs, (errors_against(covariance, reference, ratios) / rates) ** 2
     variances = (quotient(1, hits) - quotient(1, total)).clip(0)
-    return logs - logs[..., [reference]], variances + variances[..., [reference]]
+    return logs, variances + variances[..., [reference]]
 
 
 def _periods(

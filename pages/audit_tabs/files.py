@@ -27,6 +27,7 @@ def show(analysis: Analysis) -> None:
         f"approved {audit.cohort.titles[audit.cohort.reference]} applicant."
     )
     with widgets.explained():
+        audit.cohort.require_known_groups("Pairs of files")
         answered(partial(_choose, analysis), partial(PAIRS.parts, analysis), invitation)
         with suppress(InputError):  # the answer has given the reason
             _offer_the_list(analysis)
@@ -34,9 +35,10 @@ def show(analysis: Analysis) -> None:
         ("What reasons were given?", DENIAL_REASONS),
         ("Who was an exception to the cutoff?", OVERRIDES),
     ):
-        if topic.applies(analysis) and (parts := topic.parts(analysis)):
-            text.heading(heading)
-            place(parts)
+        with widgets.explained():
+            if topic.applies(analysis) and (parts := topic.parts(analysis)):
+                text.heading(heading)
+                place(parts)
     place([rows_in_brief(analysis.table, audit.cohort)])
 
 

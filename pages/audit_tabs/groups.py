@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from fairness_core.present.audit import MISSING_DATA, SCORES
+from fairness_core.present.audit import ESTIMATE_CHECK, MISSING_DATA, SCORES
 from fairness_core.present.disparity import (
     forest_chart,
     present_findings,
@@ -32,6 +32,7 @@ def show(analysis: Analysis) -> None:
         )
         classes = audit_choices.protected_classes(analysis.table, analysis.scenario.roles.protected)
         place([*present_reference(audit), forest_chart(audit), *present_groups(audit, classes)])
+        place(ESTIMATE_CHECK.parts(analysis) if ESTIMATE_CHECK.applies(analysis) else [])
         place(SCORES.parts(analysis) if SCORES.applies(analysis) else [])
         label = "How much could missing data change this?"
         with (shown := st.expander(label, key="missing", on_change="rerun")), widgets.explained():

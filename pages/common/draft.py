@@ -14,6 +14,7 @@ import streamlit as st
 from fairness_core.base.errors import InputError
 from fairness_core.data import proposal
 from fairness_core.data.examples import starting_scenario
+from fairness_core.data.simulator import attribute_of
 from fairness_core.present.edits import losses_in_words
 from fairness_core.scenario import Example, File, Scenario, Simulation, Source
 from fairness_core.topics.analysis import Analysis
@@ -58,9 +59,12 @@ def change_roles(**changes: Any) -> None:
 
 
 def open_builtin(chosen: Simulation | Example) -> None:
-    """Another simulation has the same columns, so the study carries on with it."""
+    """Another simulation has the same features, so the study carries on with it."""
     if isinstance(chosen, Simulation) and isinstance(source(), Simulation):
+        was_hidden = getattr(source(), "hidden", False)
         propose(source=chosen)
+        if chosen.hidden != was_hidden:
+            change_roles(protected=attribute_of(chosen).model_dump())
     elif chosen == state.scenario().source:
         discard()
     else:

@@ -53,10 +53,21 @@ def finished(fields: Fields, role: str) -> Outcome | None:
     return None
 
 
+def way_of_grouping(protected: Fields) -> str:
+    if not (clues := protected.get("clues")):
+        return "recorded"
+    return "probabilities" if clues["surname"] is None else "names"
+
+
 def open_question(fields: Fields) -> str:
     """What the user must still choose before these roles can be tried."""
     if not fields["protected"]:
         return "Choose the protected attribute."
+    way, clues = way_of_grouping(fields["protected"]), fields["protected"]["clues"]
+    if way == "names" and not (clues["surname"] and clues["zip"]):
+        return "Choose the column of surnames, and the column of ZIP codes."
+    if way == "probabilities" and len(clues["probabilities"]) < 2:
+        return "Choose a column of probabilities for each group."
     if not (fields["outcome"] or fields["decision"] or fields["score"] or fields["price"]):
         return NOTHING_TO_COMPARE
     for role, meaning in ("outcome", "favorable"), ("decision", "an approval"):

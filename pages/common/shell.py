@@ -11,6 +11,7 @@ from streamlit.navigation.page import Page
 from fairness_core.base.errors import CodesError, InputError
 from fairness_core.base.progress import reporting_to
 from fairness_core.cli.launch import Launch
+from fairness_core.data.estimation import match_notes
 from fairness_core.data.examples import EXAMPLES
 from fairness_core.data.selection import cutoff_notes
 from fairness_core.evaluation.evaluation import Evaluation
@@ -87,6 +88,9 @@ def _cautions(scenario: Scenario, asks: bool) -> None:
         scores = state.analysis().study.cohort.score
         assert scores is not None
         place([Text(note, "warning") for note in cutoff_notes(scores, passing)])
+    if asks and (clues := scenario.roles.protected.clues):
+        notes = match_notes(clues, state.analysis().study.cohort.match_rates)
+        place([Text(note, "warning") for note in notes])
     if scenario.option.features or scenario.baseline:
         analysis = state.analysis()
         baseline = Evaluation(analysis.study, scenario.baseline_option)

@@ -1,24 +1,16 @@
 """What each column is for. The form edits the draft's roles, which are plain dicts until valid."""
 
-from contextlib import suppress
-from functools import partial
-
 import streamlit as st
 
-from fairness_core.base.errors import InputError
-from fairness_core.data import guessing
-from fairness_core.data.attribute_proposal import propose_attribute
 from fairness_core.data.first_look import holds_numbers
-from fairness_core.data.groups import attribute_with, cuts_by_column
 from fairness_core.data.score_proposal import ScoreProposal, propose_score
 from fairness_core.files.table import Table
 from fairness_core.present import wording
-from fairness_core.present.inspection import attribute_evidence, score_evidence
-from fairness_core.scenario import Attribute
+from fairness_core.present.inspection import score_evidence
 from fairness_core.topics.analysis import Analysis
 from pages.common import draft, proposed, state, text, widgets
 from pages.common.proposed import Fields
-from pages.forms import filters, model, results
+from pages.forms import attribute, filters, model, results
 
 _DIRECTIONS = {False: "Higher is better", True: "Lower is better"}
 
@@ -43,57 +35,6 @@ def confirm(table: Table, trial: Analysis | None) -> None:
             st.subheader(title, anchor=False)
             draw(table, roles, trial)
     _rows_and_counts(table, roles)
-
-
-def _attribute(table: Table, roles: Fields, analysis: Analysis | None) -> None:
-    protected, cuts = roles["protected"], {}
-    with suppress(InputError):  # such as a column that a newer file lacks
-        cuts = cuts_by_column(table, Attribute(**protected)) if protected else {}
-    first, *others = cuts or [None]
-
-    def with_cuts(changed: dict[str, list[float]]) -> Fields:
-        return {
-            "protected": attribute_with(changed, protected and protected["reference"]).model_dump()
-        }
-
-    def with_columns(columns: list[str]) -> Fields:
-        """A column that stays keeps its cuts."""
-        new = (guessing.default_attribute(table, name) for name in columns if name not in cuts)
-        known = {
-            name: own for one in new for name, own in cuts_by_column(table, one).items()
-        } | cuts
-        return with_cuts({name: known[name] for name in columns})
-
-    def cut_at(name: str, points: list[float]) -> None:
-        draft.change_roles(**with_cuts(cuts | {name: points}))
-
-    left, right = st.columns(2)
-    tied = draft.tied("protected", first, lambda new: with_columns([new, *others]))
-    left.selectbox(
-        "Protected attribute", table.names, 0 if first else None, placeholder="Choose", **tied
-    )
-    if first is None:
-        return
-    right.multiselect(
-        "Intersect with",
-        [name for name in table.names if name != first],
-        max_selections=3,
-        select_all=False,
-        placeholder="Nothing",
-        **draft.tied("intersect", others, lambda new: with_columns([first, *new])),
-    )
-    if analysis:
-        with left:
-            widgets.reference(
-                analysis,
-                on_change=lambda new: draft.change_roles(protected=protected | {"reference": new}),
-            )
-    for name, own in cuts.items():
-        if own or holds_numbers(table, name):
-            with right:
-                label = f"Cut points in {text.literal(name)}"
-                widgets.cut_points(label, table.column(name), own, partial(cut_at, name))
-    results.evidence(table, lambda: attribute_evidence(propose_attribute(table, first)))
 
 
 def _baseline(table: Table, roles: Fields, analysis: Analysis | None) -> None:
@@ -150,7 +91,9 @@ def _baseline(table: Table, roles: Fields, analysis: Analysis | None) -> None:
 def _model(table: Table, analysis: Analysis) -> None:
     names = analysis.study.dataset.feature_names(analysis.features)
     target = analysis.study.roles.target
-    choices = [name for name in table.names if not target or name != target.column]
+    clues = analysis.study.roles.protected.clues
+    barred = target and target.column, clues and clues.surname
+    choices = [name for name in table.names if name not in barred]
     if draft.is_unconfirmed():
         st.multiselect(
             "Features",
@@ -194,7 +137,7 @@ def _advanced() -> None:
 
 
 _QUESTIONS = {
-    "Who is compared?": _attribute,
+    "Who is compared?": attribute.choose,
     "What is a good outcome?": results.choose_outcome,
     "What did the lender decide?": results.choose_decision,
     "What is the baseline?": _baseline,

@@ -6,7 +6,7 @@ import streamlit as st
 
 from fairness_core.base import limits
 from fairness_core.data.examples import EXAMPLES
-from fairness_core.data.simulator import PRESETS, group_names
+from fairness_core.data.simulator import HIDDEN, PRESETS, group_names
 from fairness_core.scenario import Example, File, SimulatedGroup, Simulation
 from pages.common import draft, sources, state, text
 
@@ -102,6 +102,19 @@ def _simulate() -> None:
     with world, st.grid(2, gap="small"):
         for name, (label, most, meaning) in _SLIDERS.items():
             st.slider(label, 0.0, most, step=0.01, help=meaning, **tied(name))
+        if settings.hidden:
+            meaning = (
+                "How much of the difference in base rates goes by the ZIP code, and not by the "
+                "group."
+            )
+            st.slider(
+                "The gap follows the neighborhood",
+                0.0,
+                1.0,
+                step=0.01,
+                help=meaning,
+                **tied("place_link"),
+            )
         st.number_input("Applicants", 100, limits.SIMULATED_ROWS, step=1000, **tied("size"))
         st.number_input("Seed", 0, 2**32 - 1, **tied("seed"))
 
@@ -119,8 +132,21 @@ def _groups(settings: Simulation) -> None:
 
         return state.controlled(f"group {at} {name}", getattr(settings.groups[at], name), change)
 
-    count = state.controlled("simulated groups", len(settings.groups), resize)
-    st.segmented_control("Groups", range(2, 7), required=True, **count)
+    def hide(hidden: bool) -> None:
+        groups = (HIDDEN if hidden else Simulation()).groups
+        draft.open_builtin(settings.but(hidden=hidden, groups=groups))
+
+    st.toggle(
+        "Hide the group behind surnames and ZIP codes",
+        help=(
+            "The groups become the Census's six, in the nation's shares. Their base rates are "
+            "made up."
+        ),
+        **state.controlled("hidden", settings.hidden, hide),
+    )
+    if not settings.hidden:
+        count = state.controlled("simulated groups", len(settings.groups), resize)
+        st.segmented_control("Groups", range(2, 7), required=True, **count)
     for at, name in enumerate(group_names(settings)):
         share, rate = st.columns(2)
         share.slider(f"Relative size of {name}", 0.01, 1.0, step=0.01, **tied(at, "share"))

@@ -43,6 +43,8 @@ def check_against_core(visitor, analysis):
         if not large
     ]
     policy = Policy(preset="custom", rules=rules, shared=next(iter(small), None))
+    if cohort.membership:
+        policy = Policy(preset="custom", shared=steps[0][0]["threshold"])
     if analysis.study.dataset.is_cross_fitted:
         policy = analysis.scenario.policy  # each fold's own thresholds are not on the screen
     core = analysis.but(penalty=screen["penalty"], policy=policy)
@@ -56,7 +58,8 @@ def check_against_core(visitor, analysis):
         assert shown["baseRate"][0] == number(group.base_rate, ".1%")
         for name in "rate", "tpr", "fpr", "precision":
             assert shown[name][0] == number(getattr(group, name), ".1%")
-        assert not 0 < group.n < 1e5 or shown["rate"][1] == f"{group.approved:,.0f} of {group.n:,}"
+        if 0 < group.n < 1e5 and np.isfinite(group.rate):
+            assert shown["rate"][1] == f"{group.approved:,.0f} of {group.n:,}"
 
     worst = result.most_affected(cohort.reference, core.study.compared)
     expected = {

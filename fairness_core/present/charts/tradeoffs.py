@@ -55,7 +55,8 @@ def roc_figure(
     """`curves` holds every group's results along a run of thresholds."""
     traces = [theme.line([0, 1], [0, 1], theme.GRID, "solid")]
     for group, title in enumerate(titles):
-        points = np.column_stack([curves.fpr[:, group], curves.tpr[:, group]])
+        # An estimated curve can double back. Sorting each coordinate mends that.
+        points = np.sort(np.column_stack([curves.fpr[:, group], curves.tpr[:, group]]), axis=0)
         if shown[group] and not np.isnan(points).any():
             x, y = np.unique(np.vstack([(0, 0), points.round(4), (1, 1)]), axis=0).T.tolist()
             name = theme.label(title)

@@ -23,6 +23,7 @@ from fairness_core.present.disparity import (
     present_reference,
 )
 from fairness_core.present.display import Display, Field
+from fairness_core.present.estimates import how_estimated
 from fairness_core.present.findings import audit_findings, finding_in_brief, what_is_audited
 from fairness_core.present.fixes import cheapest_fix, noise_warning, present_fixes
 from fairness_core.present.formula import present_formula
@@ -51,15 +52,23 @@ from fairness_core.topics.overview import overview
 from fairness_core.topics.prices import compare_prices
 from fairness_core.topics.trends import over_time
 
-_METHOD = (
+_TERMS = (
     "Disparate impact (DI) is a group's rate divided by the reference group's, and the statistical "
     "parity difference (SPD) is its rate minus the reference's. A gap is the highest group's rate "
     "minus the lowest's, in percentage points. TPR is the share approved among favorable outcomes, "
     "and FPR among unfavorable ones. Shortfall is how many more applicants would have had the "
-    "result at the reference's rate.",
+    "result at the reference's rate."
+)
+_INTERVALS = (
     "Intervals are 95%: Wilson's for a rate, Newcombe's for SPD, and the Miettinen-Nurminen score "
     "interval for DI. The p-value is Fisher's, two-sided, with Holm's adjustment for the number of "
-    "groups beside it.",
+    "groups beside it."
+)
+_OF_ESTIMATES = (
+    "Every figure by group is an estimate. Intervals are 95%, and they and the p-values come from "
+    "the normal approximation. Thresholds by group and reweighing are not compared, since they "
+    "need "
+    "each applicant's actual group."
 )
 _LIMITS = (
     "A flag is a reason to look further, and not a legal finding. The four-fifths band is a "
@@ -134,7 +143,7 @@ def _findings(analysis: Analysis, audit: Audit) -> Parts:
     return [
         Text(headline, "lead"),
         joined(*details),
-        aside(what_is_audited(audit)),
+        aside(what_is_audited(audit), how_estimated(audit.cohort)),
         finding_in_brief(beside) if beside else "",
         forest_chart(audit),
         *_answers(analysis, audit),
@@ -247,7 +256,11 @@ def _options(analysis: Analysis, options: ReviewedOptions) -> list[Section]:
 
 def _method(analysis: Analysis, options: ReviewedOptions | None, obstacles: list[str]) -> Section:
     scenario, origin = analysis.scenario, analysis.table.origin
-    parts: Parts = [*_METHOD, *obstacles]
+    parts: Parts = [
+        _TERMS,
+        _OF_ESTIMATES if analysis.study.cohort.membership else _INTERVALS,
+        *obstacles,
+    ]
     if options and scenario.split.test_size != 0:
         parts.append(
             f"Models and thresholds never see the rows that judge them, which are drawn with seed "

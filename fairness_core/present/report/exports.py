@@ -40,6 +40,8 @@ def decisions_csv(analysis: Analysis, review: Review) -> bytes:
         columns["decision_on_record"] = pl.Series(["denied", "approved", None]).gather(
             cohort.decision[at]
         )
+    if cohort.membership:  # one applicant's group is not known
+        del columns["group"]
     frame = _with_option(pl.DataFrame(columns), option, evaluation)
     return _csv(frame.with_columns(decided["fold"]) if "fold" in decided else frame)
 

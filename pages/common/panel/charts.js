@@ -75,19 +75,24 @@ class Chart {
 function rocPoints(curves, stop, group) {
   const [unfavorable, favorable] = curves.groups[group].total;
   const inner = stop.approved.map((byGroup) => [
-    quotient(byGroup[group][0], unfavorable),
-    quotient(byGroup[group][1], favorable),
+    share(curves.groups[group], byGroup[group][0], unfavorable),
+    share(curves.groups[group], byGroup[group][1], favorable),
   ]);
-  return [[0, 0], ...(curves.lowerIsBetter ? inner : inner.reverse()), [1, 1]];
+  const points = [[0, 0], ...(curves.lowerIsBetter ? inner : inner.reverse()), [1, 1]];
+  if (!curves.isEstimated) return points;
+  // An estimated curve can double back. Sorting each coordinate mends that.
+  const [xs, ys] = [0, 1].map((axis) => points.map((point) => point[axis]).sort((a, b) => a - b));
+  return curves.groups[group].compared ? xs.map((x, at) => [x, ys[at]]) : [[NaN, NaN]];
 }
 
 // Three stacked outlines: everyone, those with a known outcome, and the favorable.
 function histogramPaths(curves, stop, group) {
-  const { total } = curves.groups[group];
+  const { total, isDefined } = curves.groups[group];
   const edges = stop.bins.map((at) => stop.approved[at][group]);
   const nobody = [0, 0, 0];
   [edges[0], edges[edges.length - 1]] = curves.lowerIsBetter ? [nobody, total] : [total, nobody];
-  const bins = edges.slice(1).map((edge, at) => edge.map((count, outcome) => Math.abs(count - edges[at][outcome])));
+  const toward = isDefined * (curves.lowerIsBetter ? 1 : -1);
+  const bins = edges.slice(1).map((edge, at) => edge.map((count, outcome) => Math.max(toward * (count - edges[at][outcome]), 0)));
   const tallest = Math.max(...bins.map(sum), 1);
   const layers = [sum, (bin) => bin[0] + bin[1], (bin) => bin[1]];
   return layers.map((height) =>

@@ -28,6 +28,7 @@ class Panel {
     Object.assign(this, { dragged: new Map(), typed: new Map(), penalty: position.penalty, policy: null, choices: {}, unanswered: null });
     const isShared = ["start", "half", "custom"].includes(this.preset) && this.isShared(this.rules());
     this.link.checked = isShared && !this.unlinked;
+    this.link.disabled = this.curves.isEstimated;
     this.slider.max = this.stops.length - 1;
     this.root.hidden = false;
     this.root.classList.remove("lp-waiting");
@@ -77,7 +78,7 @@ class Panel {
       profitNote: payoffs
         ? `+${stake(payoffs.gain)} or -${stake(payoffs.loss)} ${rules[0].lent ? "× amount" : "a loan"}`
         : "needs repayment",
-      caution: this.link.checked ? "" : curves.words.caution,
+      caution: this.link.checked && !curves.isEstimated ? "" : curves.words.caution,
       footnote: position.footnote,
     });
     view.buttons.forEach((button, at) => button.setAttribute("aria-pressed", curves.presets[at].key === this.preset));

@@ -2,21 +2,29 @@
 
 const sum = (values) => values.reduce((total, value) => total + value, 0);
 const quotient = (top, bottom) => (bottom ? top / bottom : NaN);
-const part = (top, bottom) => ({ top, bottom, value: quotient(top, bottom) });
+
+// As in the core, an estimated group's rate is held between 0 and 1, and one too rare has none.
+function share({ isDefined }, top, bottom) {
+  return isDefined && bottom > 0 ? Math.min(Math.max(top / bottom, 0), 1) : NaN;
+}
 
 function measure(curves, rules, payoffs) {
   const totals = curves.groups.map((group) => group.total);
-  const groups = rules.map(({ approved }, at) => ({
-    compared: curves.groups[at].compared,
-    baseRate: part(totals[at][1], totals[at][0] + totals[at][1]),
-    rate: part(sum(approved), sum(totals[at])),
-    tpr: part(approved[1], totals[at][1]),
-    fpr: part(approved[0], totals[at][0]),
-    precision: part(approved[1], approved[0] + approved[1]),
-  }));
+  const groups = rules.map(({ approved }, at) => {
+    const part = (top, bottom) => ({ top, bottom, value: share(curves.groups[at], top, bottom) });
+    return {
+      compared: curves.groups[at].compared,
+      baseRate: part(totals[at][1], totals[at][0] + totals[at][1]),
+      rate: part(sum(approved), sum(totals[at])),
+      tpr: part(approved[1], totals[at][1]),
+      fpr: part(approved[0], totals[at][0]),
+      precision: part(approved[1], approved[0] + approved[1]),
+    };
+  });
   const reference = groups[curves.reference];
   for (const group of groups) {
-    group.di = quotient(group.rate.top * reference.rate.bottom, reference.rate.top * group.rate.bottom);
+    group.di = curves.isEstimated ? quotient(group.rate.value, reference.rate.value)
+      : quotient(group.rate.top * reference.rate.bottom, reference.rate.top * group.rate.bottom);
     group.spd = group.rate.value - reference.rate.value;
     group.finding = finding(group, reference, curves.band);
   }

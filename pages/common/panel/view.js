@@ -145,7 +145,9 @@ class View {
     const row = this.rows[at];
     for (const name of ["baseRate", "rate", "tpr", "fpr", "precision"]) {
       const { top, bottom, value } = group[name];
-      setCell(row, name, percent(value), bottom ? `${count(top)} of ${count(bottom)}` : "no such rows");
+      const behind = this.curves.isEstimated ? value * bottom : top;
+      const lacking = this.curves.groups[at].isDefined ? "no such rows" : "too rare";
+      setCell(row, name, percent(value), Number.isNaN(value) ? lacking : `${count(behind)} of ${count(bottom)}`);
     }
     setCell(row, "n", whole(group.rate.bottom));
     setCell(row, "spd", signed(group.spd));

@@ -1,0 +1,146 @@
+"""Race and ethnicity from a surname and a ZIP code (BISG), by the Census Bureau's tables.
+
+P(group | surname, ZIP) is proportional to P(group | surname) x P(ZIP | group).
+"""
+
+from dataclasses import dataclass
+from functools import cache, partial
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from fairness_core.base.arrays import Floats, Ints
+from fairness_core.base.parallel import in_parallel
+
+GROUPS: tuple[str, ...] = (
+    "White",
+    "Black",
+    "Hispanic",
+    "Asian or Pacific Islander",
+    "Native American",
+    "Multiracial",
+)
+CREDIT = (
+    "The tables are the US Census Bureau's: surnames from the 2010 Census, and adults by ZIP code "
+    "area from the 2020 Census."
+)
+_FOLDER = Path(__file__).parent / "bundled"
+_SUFFIX = r"[\s,]+(J\.?R|S\.?R|III|II|IV|D\.?D\.?S|M\.?D|PH\.? ?D)\b"
+_INITIAL = r"\b[A-Z]\.|\b[A-CE-NP-Z]\b|\b[DO]\s*$"  # but "O Brien" and "D Angelo" keep theirs
+_ZIP_CODE = r"^[^0-9]*([0-9]{3,5})(?:[\s\p{Pd}]*[0-9]{4})?\W*$"
+_UNACCENTED = {"Ł": "L", "Ø": "O", "Đ": "D", "Æ": "AE", "Œ": "OE"}  # these have no decomposition
+
+
+@dataclass(frozen=True, eq=False)
+class Tabulation:
+    """The last entry stands for every name or area that is not listed."""
+
+    keys: pl.Series
+    shares: Floats  # by group and entry
+    people: Floats  # by entry
+
+    def find(self, keys: pl.Series) -> Ints:
+        """Each one's entry, or -1."""
+        listed = self.keys.to_frame("key").with_row_index()
+        found = keys.to_frame("key").join(listed, "key", "left", maintain_order="left")
+        return found["index"].cast(pl.Int32).fill_null(-1).to_numpy(writable=True)
+
+    def draw(self, group: Ints, rng: np.random.Generator) -> Ints:
+        """An entry for each member of a group."""
+        entries = np.empty(len(group), np.intp)
+        for at, shares in enumerate(self.shares):
+            people, members = shares * self.people, np.flatnonzero(group == at)
+            entries[members] = rng.choice(len(people), len(members), p=people / people.sum())
+        return entries
+
+
+@cache
+def surnames() -> Tabulation:
+    """The file holds each group's share in ten-thousandths, and ends with all other names."""
+    frame = pl.read_parquet(_FOLDER / "surnames_2010.parquet")
+    shares = frame.drop("name", "people").to_numpy().T.astype(float, order="C")
+    people = frame["people"].to_numpy().astype(float)
+    return Tabulation(frame["name"][:-1], shares / shares.sum(axis=0), people)
+
+
+@cache
+def areas() -> Tabulation:
+    """The file holds adults in hundredths. An unknown area is like the nation, and has nobody."""
+    frame = pl.read_parquet(_FOLDER / "zcta_adults_2020.parquet")
+    frame = frame.filter(pl.sum_horizontal(pl.exclude("zcta")) > 0)
+    adults = np.ascontiguousarray(frame.drop("zcta").to_numpy().T / 100)
+    every = np.column_stack([adults, adults.sum(axis=1)])
+    return Tabulation(frame["zcta"], every / every.sum(axis=0), np.append(adults.sum(axis=0), 0))
+
+
+def surname_entries(typed: pl.Series) -> Ints:
+    """Cleaned as the CFPB does, and -1 for an unlisted name.
+
+    >>> found = surname_entries(pl.Series(["Muñoz Jr.", "o'brien", "Zzyzx-Lee", "Zzyzx", None]))
+    >>> surnames().keys.gather(found[:3]).to_list(), found[3:].tolist()
+    (['MUNOZ', 'OBRIEN', 'LEE'], [-1, -1])
+    """
+    distinct, codes = _distinct(typed)
+    names = distinct.str.to_uppercase()
+    listed = surnames().find(names)
+    cleaned = (
+        names.gather(others := np.flatnonzero(listed < 0))
+        .str.strip_chars()
+        .str.normalize("NFKD")
+        .str.replace_many(_UNACCENTED)
+        .str.replace_all(r"[\p{M}\p{Lm}\p{Pi}\p{Pf}\d'`]", "")
+        .str.replace_all(_SUFFIX, "")
+        .str.replace_all(_INITIAL, "")
+        .str.replace_all(r"\p{Pd}", "-")
+        .str.replace_all(r"[^A-Z-]", "")
+        .str.split("-")
+    )
+    halves = [cleaned.list.get(at, null_on_oob=True) for at in (0, 1)]
+    found = surnames().find(pl.concat([*halves, cleaned.list.join("")])).reshape(3, -1)
+    listed[others] = np.choose((found >= 0).argmax(axis=0), found)
+    return listed[codes]
+
+
+def area_entries(typed: pl.Series) -> Ints:
+    """With or without leading zeros and the last four digits, and -1 for no Census area.
+
+    >>> found = area_entries(pl.Series(["02134", "2134.0", "02134-1234", "21341234", "021xx"]))
+    >>> areas().keys.gather(found[:4]).to_list(), int(found[4])
+    ([2134, 2134, 2134, 2134], -1)
+    """
+    distinct, codes = _distinct(typed)
+    digits = distinct.str.replace_all(r"[.,]00?\s*$|,", "").str.extract(_ZIP_CODE)
+    return areas().find(digits.cast(pl.Int32))[codes]
+
+
+def _distinct(typed: pl.Series) -> tuple[pl.Series, Ints]:
+    """So that cleaning costs nothing for each row."""
+    levels = pl.Categories.random()
+    coded = typed.fill_null("").cast(pl.Categorical(levels))
+    return levels.to_series(), coded.to_physical().to_numpy()
+
+
+def entries(surnames: pl.Series, codes: pl.Series) -> list[Ints]:
+    """Both at once, since each takes one core."""
+    jobs = [partial(surname_entries, surnames), partial(area_entries, codes)]
+    return in_parallel(lambda job: job(), jobs, len(codes))
+
+
+def probabilities(surname: Ints, area: Ints) -> Floats:
+    """By group and row, from entries. Where the area rules the surname out, the surname wins."""
+    by_name, by_area = surnames().shares, areas().shares
+    likelihoods = by_area / by_area[:, -1:]
+    found = by_name.take(surname, axis=1)
+    found *= likelihoods.take(area, axis=1)
+    is_ruled_out = ~found.any(axis=0)
+    found[:, is_ruled_out] = by_name[:, surname[is_ruled_out]]
+    found /= found.sum(axis=0)
+    return found
+
+
+def place_terms(area: Ints) -> Floats:
+    """Each area's group shares but the first. In place of that one, whether it is unknown."""
+    terms = areas().shares.copy()
+    terms[0] = np.arange(terms.shape[1]) == terms.shape[1] - 1
+    return terms.take(area, axis=1)

@@ -1,0 +1,93 @@
+"""From clues to each row's probability of being in each group."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from fairness_core.base.arrays import Floats, Ints
+from fairness_core.base.caching import cached
+from fairness_core.base.errors import InputError, listed, quoted
+from fairness_core.base.progress import progress
+from fairness_core.data import census, vocabulary
+from fairness_core.files.cells import label_key
+from fairness_core.files.table import Table
+from fairness_core.files.values import Categories
+from fairness_core.measure.membership import Membership
+from fairness_core.scenario import Clues
+
+_ROUNDING = 0.03  # how far six probabilities in whole percents can be from adding up
+_FEW_MATCHED = 0.6  # about nine in ten people have a listed surname
+
+
+@dataclass(frozen=True, eq=False)
+class Estimation:
+    """For every row of a table."""
+
+    clues: Clues
+    groups: Categories  # whose codes are 0, or -1 for a row with no probabilities
+    probabilities: Floats  # by group and row
+    surname: Ints | None  # entries in the Census tables
+    area: Ints | None
+
+    def membership(self, rows: Ints | slice, weight: Ints | None) -> Membership:
+        own = np.ascontiguousarray(self.probabilities[:, rows])
+        place = own[:0] if self.area is None else census.place_terms(self.area[rows])
+        return Membership.of(own, place, weight)
+
+    def match_rates(self, rows: Ints | slice, weight: Ints | None) -> dict[str, float]:
+        """The share of the applicants that each Census table lists."""
+        entries = {"surname": self.surname, "zip": self.area}
+        return {
+            clue: float(np.average(found[rows] >= 0, weights=weight))
+            for clue, found in entries.items()
+            if found is not None
+        }
+
+
+def match_notes(clues: Clues, match_rates: dict[str, float]) -> list[str]:
+    needs = {"surname": "surnames alone, and not full names", "zip": "five-digit US ZIP codes"}
+    return [
+        f"The Census lists only {rate:.0%} of the values in {quoted(getattr(clues, clue))}. "
+        f"Check that it holds {needs[clue]}."
+        for clue, rate in match_rates.items()
+        if rate < _FEW_MATCHED
+    ]
+
+
+@cached()
+def estimate_rows(table: Table, clues: Clues) -> Estimation:
+    progress("Estimating the groups", 0.1)
+    surname = area = None
+    if clues.surname and clues.zip:
+        surname, area = census.entries(*table.texts(clues.surname, clues.zip))
+        names, probabilities = census.GROUPS, census.probabilities(surname, area)
+    else:
+        names, columns = zip(*clues.probabilities, strict=True)
+        probabilities = _ready_made(table, list(columns))
+        area = census.area_entries(*table.texts(clues.zip)) if clues.zip else None
+    codes = -np.isnan(probabilities[0]).view(np.int8)
+    spellings = {label_key(name): name for name in names}
+    if clues.surname:
+        spellings |= {word: names[at] for word, at in vocabulary.CENSUS_GROUP_OF.items()}
+    return Estimation(clues, Categories("", codes, names, spellings), probabilities, surname, area)
+
+
+def _ready_made(table: Table, names: list[str]) -> Floats:
+    """Fractions or percents. A row with none at all is NaN, and any other blank is 0."""
+    table.load(names)
+    values = np.array(
+        [table.column(name).require_numbers("A probability").values for name in names]
+    )
+    is_blank, values = np.isnan(values).all(axis=0), np.nan_to_num(values)
+    totals = np.where(is_blank, np.nan, values.sum(axis=0))
+    whole = 100 if np.nanmedian(totals) > 10 else 1
+    is_negative = (values < 0).any(axis=0)
+    if len(wrong := np.flatnonzero(is_negative | (np.abs(totals / whole - 1) > _ROUNDING + 1e-9))):
+        first = wrong[0]
+        fault = "has a negative one" if is_negative[first] else f"adds up to {totals[first]:.6g}"
+        raise InputError(
+            f"The probabilities in {listed(names)} must add up to 1, or to 100, in every row. In "
+            f"{len(wrong):,} they do not: data row {first + 1:,} {fault}. Give a column for every "
+            "group."
+        )
+    return values / totals

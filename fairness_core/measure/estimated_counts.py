@@ -1,0 +1,73 @@
+"""Counts for estimated groups, in which every group holds every score, with its own weights."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from fairness_core.base.arrays import Floats, Ints
+from fairness_core.measure.confusion import Blur
+from fairness_core.measure.counts import Cell, Counts
+
+
+@dataclass(frozen=True, eq=False)
+class EstimatedCounts(Counts):
+    """Signed weights cannot be searched, so whatever is about `everyone` is counted plainly."""
+
+    everyone: Counts = field(kw_only=True)
+
+    @classmethod
+    def by_weights(
+        cls,
+        scores: Floats,
+        outcomes: Sequence[slice],
+        weights: Floats,
+        blur: Blur,
+        *,
+        weight: Ints | None,
+        lent: Floats | None,
+        lower_is_better: bool,
+    ) -> "EstimatedCounts":
+        """`outcomes` slices the rows, and `weights` is by group and row."""
+        direction, by_outcome = -1 if lower_is_better else 1, []
+        for rows in outcomes:
+            order = np.argsort(direction * scores[rows]) + rows.start
+            ascending = direction * scores[order]
+            own, amounts = (None if one is None else one[order] for one in (weight, lent))
+            by_outcome.append(
+                [
+                    Cell.in_order(ascending, own, amounts),
+                    *(
+                        Cell.in_order(
+                            ascending,
+                            one if own is None else one * own,
+                            None if amounts is None else one * amounts,
+                        )
+                        for one in weights.take(order, axis=1)
+                    ),
+                ]
+            )
+        everyone, *groups = zip(*by_outcome, strict=True)
+        return cls(tuple(groups), direction, blur, everyone=Counts((everyone,), direction))
+
+    def pooled_with(self, others: Sequence[Counts]) -> "EstimatedCounts":
+        return EstimatedCounts(
+            super().pooled_with(others).cells,
+            self.direction,
+            Blur.summed([one.blur for one in (self, *others)]),
+            everyone=self.everyone.pooled_with([one.ungrouped() for one in others]),
+        )
+
+    def ungrouped(self) -> Counts:
+        return self.everyone
+
+    def quantiles(self, steps: int) -> Floats:
+        return self.everyone.quantiles(steps)
+
+    def threshold_approving(self, share: float, group: int | None = None) -> float:
+        assert group is None
+        return self.everyone.threshold_approving(share)
+
+    def auc(self) -> Floats:
+        assert self.blur
+        return np.where(self.blur.estimable, super().auc().clip(0, 1), np.nan)
