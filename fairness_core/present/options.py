@@ -130,8 +130,6 @@ def option_in_words(options: ReviewedOptions, at: int) -> str:
     """What one option would change, against the baseline."""
     base, row, evaluation = options.table.iloc[0], options.table.iloc[at], options.evaluations[at]
     study, gap = evaluation.study, wording.CRITERIA[options.evaluations[0].criterion].meaning
-    changes = [(round(row[f"change {at}"]), title) for at, title in enumerate(study.cohort.titles)]
-    loans = [f"{abs(n):,} {'more' if n > 0 else 'fewer'} for {title}" for n, title in changes if n]
     warning = with_warnings(options.table)["note"].iloc[at]
     method = _other_score(evaluation, options) + _method(evaluation)
     verb = {-1: "narrow", 1: "widen"}.get(np.sign(round(row["gap"] - base["gap"], 3)), "take")
@@ -143,13 +141,26 @@ def option_in_words(options: ReviewedOptions, at: int) -> str:
         f"{row['name']} ({method}) would {verb} the {gap} from "
         f"{wording.points(base['gap'])} to {wording.points(row['gap'])}"
         f"{'' if np.isnan(row['accuracy']) else accuracy}. "
-        f"Approvals: {in_series(loans) or 'no change'}.",
+        f"Approvals: {approvals_in_words(options, at)}.",
         lever_in_words(main_lever(options.evaluations[0], evaluation)),
         warning and f"Caution, {warning}.",
         "It uses the protected attribute in the decision."
         if attribute_use(evaluation).in_the_decision
         else "",
     )
+
+
+def approvals_in_words(options: ReviewedOptions, at: int) -> str:
+    """Who would gain or lose how many, the largest gain first."""
+    titles, row = options.evaluations[at].study.cohort.titles, options.table.iloc[at]
+    changes = pd.Series({title: row[f"change {group}"] for group, title in enumerate(titles)})
+    changes = changes.dropna().round().sort_values(ascending=False, kind="stable")
+    loans = [
+        f"{abs(n):,.0f} {'more' if n > 0 else 'fewer'} for {title}"
+        for title, n in changes.items()
+        if n
+    ]
+    return in_series(loans) or "no change"
 
 
 def _method(evaluation: Evaluation) -> str:
