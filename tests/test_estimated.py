@@ -15,7 +15,10 @@ import fairness_core as fl
 from benchmarks.named_books import LENDERS, named_book, true_di
 from fairness_core import Analysis, Attribute, InputError, Review, Scenario, Table
 from fairness_core.data import census
+from fairness_core.data.attribute_proposal import likely_attribute
 from fairness_core.data.examples import open_builtin, starting_scenario
+from fairness_core.data.feature_choice import check_features
+from fairness_core.data.selection import build_cohort
 from fairness_core.data.simulator import HIDDEN
 from fairness_core.evaluation.applicants import paired
 from fairness_core.evaluation.summaries import chance_gap
@@ -116,7 +119,7 @@ def test_any_text_gives_probabilities(rows):
 
 def test_null_nan_and_true_are_surnames_in_a_file(fairlend, write):
     rows = [f"{name},2134,{at % 2}" for at, name in enumerate(["Null", "NaN", "TRUE", "Zzyzx"])]
-    path = write("\n".join(["surname,zip,approved", *rows]))
+    path = write("\n".join(["surname,zip,approved", *rows * 3]))
     found = fairlend.audit(path, OPTIONS)
     assert found["match_rates"] == {"surname": 0.75, "zip": 1}
     assert {one["flagged"] for one in found["groups"]} == {None}
@@ -358,3 +361,49 @@ def test_the_bundled_tables_are_the_census_bureaus(shared):
     at = census.area_entries(areas["zcta"])
     adults = census.areas().shares[:, at] * census.areas().people[at]
     assert np.abs(adults.T - areas[:, 1:].to_numpy()).max() < 1e-6
+
+
+def test_prices_and_outcomes_of_the_loans_made_keep_the_whole_books_weights():
+    book, rng = named_book(200_000, 3).drop("chance").to_pandas(), np.random.default_rng(4)
+    is_black, size = book.pop("truth") == 1, len(book)
+    is_made = rng.random(size) < np.where(is_black, 0.35, 0.8)
+    book = book.assign(
+        approved=is_made * 1,
+        rate=np.where(is_made, 6 + 0.5 * is_black + rng.normal(0, 0.1, size), np.nan),
+        repaid=np.where(is_made, rng.random(size) < 0.9 - 0.3 * is_black, np.nan),
+    )
+    price = fl.audit(book, **NAMES, **DECIDED, price="rate").tables["price"].set_index("group")
+    assert price["raw"]["Black"] == pytest.approx(0.5, abs=0.03)
+    assert price["n"]["Black"] == pytest.approx((is_made & is_black).sum(), rel=0.05)
+    repaid = fl.audit(book, **NAMES, outcome="repaid", favorable=1).table()
+    assert repaid.set_index("group")["rate"]["Black"] == pytest.approx(0.6, abs=0.03)
+
+
+@pytest.mark.parametrize(
+    ("names", "is_proposed"),
+    [
+        ("nh_white nh_black hispanic nh_api nh_aian nh_2prace", True),
+        ("pr_w bisg_blk prob_hisp api aian multi", True),
+        ("pred.whi pred.bla pred.his pred.asi pred.x pred.oth", False),
+    ],
+)
+def test_columns_that_add_up_are_never_default_features(book, names, is_proposed):
+    names, some = names.split(), book[:3000]
+    shares = probabilities(some["surname"].tolist(), some["zip"].tolist()).round(4)
+    own = some[["surname", "zip", "income", "approved", "debt"]]
+    table = Table.from_frame(own.assign(**dict(zip(names, shares.T, strict=True))))
+    clues = likely_attribute(table, table.names).attribute.clues
+    assert [name for _, name in clues.probabilities] == (names if is_proposed else [])
+    roles = fl.Roles(
+        protected=Attribute.estimated(**NAMES), outcome={"column": "approved", "favorable": ["1"]}
+    )
+    checks = check_features(table, roles, build_cohort(table, roles))
+    assert [one.column for one in checks if one.usable] == ["income", "debt"]
+
+
+def test_nobody_is_singled_out(book):
+    with pytest.raises(InputError, match="10 or more"):
+        fl.audit(book[:9], **NAMES, **DECIDED)
+    some = book[:500].assign(a=0.25, b=0.75)
+    with pytest.raises(InputError, match="names in links"):
+        fl.audit(some, probability={"A": "a", "B": "b"}, where="surname=SMITH", **DECIDED)

@@ -7,11 +7,14 @@ import numpy as np
 
 from fairness_core.base import limits
 from fairness_core.base.caching import cached
+from fairness_core.base.errors import InputError
 from fairness_core.data import census
 from fairness_core.data import vocabulary as words
+from fairness_core.data.estimation import ready_made
 from fairness_core.data.evidence import Basis
 from fairness_core.data.first_look import FEW_VALUES, first_values, holds_numbers, layout_attributes
 from fairness_core.data.odd_values import odd_values
+from fairness_core.data.shares import columns_that_add_up
 from fairness_core.files.table import Table
 from fairness_core.files.values import Numbers
 from fairness_core.scenario import Attribute, Clues
@@ -72,15 +75,29 @@ def likely_names(table: Table, free: Sequence[str]) -> Clues | None:
 
 
 def likely_probabilities(table: Table, free: Sequence[str]) -> Clues | None:
-    """Columns of fractions that are named after different groups."""
-    found: dict[str, str] = {}
-    for name in free:
-        is_named = (at := words.census_group(name)) is not None
-        if is_named and holds_numbers(table, name) and len(first_values(table, name)) > 2:
-            found.setdefault(census.GROUPS[at or 0], name)
-    if len(found) < 2 or not any(words.named(words.PROBABILITY, name) for name in found.values()):
-        return None
-    return Clues(probabilities=list(found.items()), zip=first_named(words.ZIP_CODE, free))
+    """Columns that add up, two or more of which are named after different groups."""
+    is_named = [name for name in free if words.census_group(name) is not None]
+    marked = [name for name in is_named if words.named(words.PROBABILITY, name)]
+    for names in (*columns_that_add_up(table), marked):
+        groups = [words.census_group(name) for name in names]
+        known = [at for at in groups if at is not None]
+        is_a_set = 2 <= len(known) == len(set(known)) and set(names) <= set(free)
+        if is_a_set and _are_shares(table, names):
+            labels = [
+                name if at is None else census.GROUPS[at]
+                for name, at in zip(names, groups, strict=True)
+            ]
+            pairs = list(zip(labels, names, strict=True))
+            return Clues(probabilities=pairs, zip=first_named(words.ZIP_CODE, free))
+    return None
+
+
+def _are_shares(table: Table, names: list[str]) -> bool:
+    try:
+        ready_made(table.preview(), names)
+    except InputError:
+        return False
+    return True
 
 
 def _is_secondary(table: Table, name: str) -> bool:

@@ -1,21 +1,22 @@
 """From clues to each row's probability of being in each group."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from fairness_core.base.arrays import Floats, Ints
+from fairness_core.base.arrays import Bools, Floats, Ints
 from fairness_core.base.caching import cached
 from fairness_core.base.errors import InputError, listed, quoted
 from fairness_core.base.progress import progress
 from fairness_core.data import census, vocabulary
+from fairness_core.data.cohort import Cohort
+from fairness_core.data.shares import ROUNDING
 from fairness_core.files.cells import label_key
 from fairness_core.files.table import Table
 from fairness_core.files.values import Categories
-from fairness_core.measure.membership import Membership
-from fairness_core.scenario import Clues
+from fairness_core.measure.membership import FEWEST, Membership
+from fairness_core.scenario import Clues, Roles
 
-_ROUNDING = 0.03  # how far six probabilities in whole percents can be from adding up
 _FEW_MATCHED = 0.6  # about nine in ten people have a listed surname
 
 
@@ -29,10 +30,11 @@ class Estimation:
     surname: Ints | None  # entries in the Census tables
     area: Ints | None
 
-    def membership(self, rows: Ints | slice, weight: Ints | None) -> Membership:
+    def membership(self, book: Bools, weight: Ints | None) -> Membership:
+        rows = slice(None) if book.all() else book
         own = np.ascontiguousarray(self.probabilities[:, rows])
         place = own[:0] if self.area is None else census.place_terms(self.area[rows])
-        return Membership.of(own, place, weight)
+        return Membership.of(own, place, None if weight is None else weight[rows])
 
     def match_rates(self, rows: Ints | slice, weight: Ints | None) -> dict[str, float]:
         """The share of the applicants that each Census table lists."""
@@ -42,6 +44,45 @@ class Estimation:
             for clue, found in entries.items()
             if found is not None
         }
+
+
+def with_estimates(
+    cohort: Cohort, estimation: Estimation, book: Bools, weight: Ints | None
+) -> Cohort:
+    """`book` marks the cohort's rows, and those that it lacks for their result alone.
+
+    The reference is White, if there is such a group, and else the largest.
+    """
+    if cohort.size < FEWEST:
+        raise InputError(
+            f"Groups are estimated only for {FEWEST} or more applicants together, and these are "
+            f"{cohort.size}. An estimate of one person's race is not a fact about them."
+        )
+    membership = estimation.membership(book, weight)
+    if len(cohort.group) < len(membership.applicants):
+        membership = membership.selected(np.cumsum(book)[cohort.rows] - 1, cohort.weight)
+    names, sizes = estimation.groups.labels, membership.weights @ membership.applicants
+    rates = estimation.match_rates(cohort.rows, cohort.weight)
+    ranks = [
+        (vocabulary.census_group(name) == 0, size) for name, size in zip(names, sizes, strict=True)
+    ]
+    return replace(
+        cohort,
+        groups=names,
+        reference=ranks.index(max(ranks)),
+        membership=membership,
+        match_rates=rates,
+        notes=(*cohort.notes, *match_notes(estimation.clues, rates)),
+    )
+
+
+def refuse_names_in_filters(roles: Roles) -> None:
+    for name in (one.column for one in roles.filters):
+        if vocabulary.named(vocabulary.SURNAME, name):
+            raise InputError(
+                f"A filter on {quoted(name)} would put names in links and reports, beside an "
+                "estimate of their race. Filter on another column."
+            )
 
 
 def match_notes(clues: Clues, match_rates: dict[str, float]) -> list[str]:
@@ -63,7 +104,7 @@ def estimate_rows(table: Table, clues: Clues) -> Estimation:
         names, probabilities = census.GROUPS, census.probabilities(surname, area)
     else:
         names, columns = zip(*clues.probabilities, strict=True)
-        probabilities = _ready_made(table, list(columns))
+        probabilities = ready_made(table, list(columns))
         area = census.area_entries(*table.texts(clues.zip)) if clues.zip else None
     codes = -np.isnan(probabilities[0]).view(np.int8)
     spellings = {label_key(name): name for name in names}
@@ -72,7 +113,7 @@ def estimate_rows(table: Table, clues: Clues) -> Estimation:
     return Estimation(clues, Categories("", codes, names, spellings), probabilities, surname, area)
 
 
-def _ready_made(table: Table, names: list[str]) -> Floats:
+def ready_made(table: Table, names: list[str]) -> Floats:
     """Fractions or percents. A row with none at all is NaN, and any other blank is 0."""
     table.load(names)
     values = np.array(
@@ -82,7 +123,7 @@ def _ready_made(table: Table, names: list[str]) -> Floats:
     totals = np.where(is_blank, np.nan, values.sum(axis=0))
     whole = 100 if np.nanmedian(totals) > 10 else 1
     is_negative = (values < 0).any(axis=0)
-    if len(wrong := np.flatnonzero(is_negative | (np.abs(totals / whole - 1) > _ROUNDING + 1e-9))):
+    if len(wrong := np.flatnonzero(is_negative | (np.abs(totals / whole - 1) > ROUNDING))):
         first = wrong[0]
         fault = "has a negative one" if is_negative[first] else f"adds up to {totals[first]:.6g}"
         raise InputError(

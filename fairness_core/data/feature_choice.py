@@ -20,6 +20,7 @@ from fairness_core.data.column_kinds import feature_of, is_code, is_date, number
 from fairness_core.data.evidence import spread_rows
 from fairness_core.data.first_look import FEW_VALUES, first_values, holds_numbers, layout_outcomes
 from fairness_core.data.restating import ProtectedColumn, first_restated
+from fairness_core.data.shares import columns_that_add_up
 from fairness_core.data.simulator import TRUE_OUTCOME
 from fairness_core.files.layouts import matches
 from fairness_core.files.reading import FILE_COLUMN
@@ -144,6 +145,8 @@ def _reason_from_first_rows(table: Table, outcome: Outcome | None, name: str) ->
         return f"is a protected attribute ({kind.name})"
     if words.named(words.MARKED_PROTECTED, name):
         return "is a protected attribute"
+    if any(name in run for run in columns_that_add_up(table)):
+        return "is one of several shares that add up, as estimates of race do"
     if words.named(words.IDENTIFIER, name) or name == FILE_COLUMN:
         return "is an identifier"
     if words.named(words.GEOGRAPHIC, name):

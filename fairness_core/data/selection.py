@@ -13,7 +13,7 @@ from fairness_core.base.errors import InputError, listed, quoted
 from fairness_core.data import vocabulary
 from fairness_core.data.cohort import Cohort, Meanings
 from fairness_core.data.column_kinds import dates_in
-from fairness_core.data.estimation import Estimation, estimate_rows, match_notes
+from fairness_core.data.estimation import estimate_rows, refuse_names_in_filters, with_estimates
 from fairness_core.data.groups import (
     cuts_by_column,
     default_reference,
@@ -62,13 +62,17 @@ class _Ledger:
         self.drop(undecided, f"no {role}")
 
 
-def build_cohort(table: Table, roles: Roles, keep_unknown: bool = False) -> Cohort:
+def build_cohort(
+    table: Table, roles: Roles, keep_unknown: bool = False, results: Sequence[str] = ()
+) -> Cohort:
     """The rows with a group and a score; or else a decision, an outcome or a price.
 
-    With `keep_unknown`, rows with no outcome or price stay even then.
+    With `keep_unknown`, rows with no outcome or price stay even then. `results` are columns with no
+    role here that record what became of an applicant.
     """
     refuse_identifiers(table, roles)
     if clues := roles.protected.clues:
+        refuse_names_in_filters(roles)
         table.load(name for name in roles.columns if name not in (clues.surname, clues.zip))
         groups = replace(estimate_rows(table, clues).groups, name=roles.protected.name)
     else:
@@ -84,9 +88,13 @@ def build_cohort(table: Table, roles: Roles, keep_unknown: bool = False) -> Coho
         outcome, values = _classify(table.column(roles.outcome.column), roles.outcome, ledger)
     if table.origin.two_way_counts:  # the other rows count the same loans under other headings
         ledger.kept &= (groups.codes >= 0) & (values is None or values.codes >= 0)
+    # The applicants, whatever became of them.
+    book, later = ledger.kept & (groups.codes >= 0), {*results, *roles.result_columns}
     for row_filter in roles.filters:
-        passes = _passes(table, row_filter, ledger.notes)
-        ledger.drop(~passes, f"filtered out by {table.resolve(row_filter.column)}")
+        passes, name = _passes(table, row_filter, ledger.notes), table.resolve(row_filter.column)
+        ledger.drop(~passes, f"filtered out by {name}")
+        if name not in map(table.resolve, later):
+            book &= passes
     for name in _quantities(table, roles):
         require_no_codes(table, name, ledger.counts())
     ungrouped = (groups.codes < 0) & ledger.kept
@@ -148,26 +156,8 @@ def build_cohort(table: Table, roles: Roles, keep_unknown: bool = False) -> Coho
         notes=tuple(dict.fromkeys([*table.origin.notes, *ledger.notes])),
     )
     if clues:
-        cohort = _with_estimates(cohort, estimate_rows(table, clues))
+        cohort = with_estimates(cohort, estimate_rows(table, clues), book, ledger.weight)
     return cohort.against(roles.protected.reference)
-
-
-def _with_estimates(cohort: Cohort, estimation: Estimation) -> Cohort:
-    """The reference is White, if there is such a group, and else the largest."""
-    membership = estimation.membership(cohort.rows, cohort.weight)
-    names, sizes = estimation.groups.labels, membership.probabilities @ membership.applicants
-    rates = estimation.match_rates(cohort.rows, cohort.weight)
-    ranks = [
-        (vocabulary.census_group(name) == 0, size) for name, size in zip(names, sizes, strict=True)
-    ]
-    return replace(
-        cohort,
-        groups=names,
-        reference=ranks.index(max(ranks)),
-        membership=membership,
-        match_rates=rates,
-        notes=(*cohort.notes, *match_notes(estimation.clues, rates)),
-    )
 
 
 def _classify(column: Column, outcome: Outcome, ledger: _Ledger) -> tuple[Ints, Categories | None]:

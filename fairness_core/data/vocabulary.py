@@ -73,7 +73,7 @@ CENSUS_GROUP_OF = {
             "hispanic latino latina hisp",
             "asian api pacific hawaiian nhpi",
             "native aian indian",
-            "multiracial multiple multi mult two",
+            "multiracial multiple multi mult two 2prace",
         ]
     )
     for word in words.split()

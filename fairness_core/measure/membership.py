@@ -16,7 +16,7 @@ from fairness_core.measure.confusion import OUTCOMES
 LIKELY = 0.8  # the probability at which the usual shortcut assigns an applicant to a group
 # A group is estimable if its estimate is worth this many known members, and this share of its own.
 # Below that share, the smallest flaw in the probabilities is magnified past any use.
-_FEWEST, _LEAST_SHARE = 10, 0.03
+FEWEST, _LEAST_SHARE = 10, 0.03
 # Where the probabilities leave most members in doubt, a few large weights decide a small group.
 _PLAIN_SHARE, _FEWEST_BLURRED = 0.5, 100
 _JITTER = 1e-9  # what the probabilities cannot tell apart then gets an effective size near 0
@@ -42,7 +42,7 @@ class Membership:
         totals = np.hstack([np.diag(sizes), products[:groups, groups:]])
         mix = np.linalg.solve(products + _JITTER * np.eye(len(terms)), totals.T).T
         effective = np.nan_to_num(quotient(sizes**2, (mix * totals).sum(axis=1))).round(4)
-        estimable = effective >= np.maximum(_FEWEST, _LEAST_SHARE * sizes)
+        estimable = _is_estimable(effective, sizes)
         return cls(probabilities, place, applicants, mix @ terms, effective, estimable)
 
     def take(self, rows: Ints, weight: Ints | None) -> "Membership":
@@ -57,6 +57,18 @@ class Membership:
             effective=self.effective * (applicants.sum() / self.applicants.sum()),
         )
 
+    def selected(self, rows: Ints, weight: Ints | None) -> "Membership":
+        """Rows that a result chose, such as the loans that were made.
+
+        The probabilities suit all applicants and not these, since the result may follow race. So
+        the weights stay those of the whole book.
+        """
+        own = self.take(rows, weight)
+        sizes = (own.weights @ own.applicants).clip(0)
+        effective = np.nan_to_num(quotient(sizes**2, own.weights**2 @ own.applicants)).round(4)
+        estimable = self.estimable & _is_estimable(effective, sizes)
+        return replace(own, effective=effective, estimable=estimable)
+
     def among(self, rows: Ints, weight: Ints | None) -> "Membership":
         """With weights of their own, as rows that may come from other areas need."""
         return Membership.of(self.probabilities[:, rows], self.place[:, rows], weight)
@@ -64,7 +76,7 @@ class Membership:
     @property
     def worth_as_known(self) -> Floats:
         """The effective size, or 0 where it would be mostly guesswork to judge the group."""
-        is_plain = self.effective >= _PLAIN_SHARE * (self.probabilities @ self.applicants)
+        is_plain = self.effective >= _PLAIN_SHARE * (self.weights @ self.applicants)
         return self.effective * (self.estimable & (is_plain | (self.effective >= _FEWEST_BLURRED)))
 
     @property
@@ -94,6 +106,10 @@ class Membership:
             quotient(one @ (self.applicants * values), one @ self.applicants) for one in both
         )
         return weighted, likely
+
+
+def _is_estimable(effective: Floats, sizes: Floats) -> Bools:
+    return effective >= np.maximum(FEWEST, _LEAST_SHARE * sizes)
 
 
 def errors_against(covariance: Floats, reference: int, ratios: Floats | float = 1.0) -> Floats:

@@ -297,6 +297,11 @@ class Roles(Settings):
         return self.but(amount=None, filters=()).columns
 
     @property
+    def result_columns(self) -> list[str]:
+        """Those that record what became of an applicant."""
+        return [part.column for part in (self.outcome, self.decision, self.score) if part]
+
+    @property
     def columns(self) -> tuple[str, ...]:
         """Every column that has a role other than feature."""
         parts = (self.outcome, self.decision, self.score, *self.filters)

@@ -44,7 +44,7 @@ def check_estimate(audit: Audit, table: Table) -> EstimateCheck | None:
         return None
     assert cohort.membership is not None
     weight = None if cohort.weight is None else cohort.weight[rows]
-    some, membership = cohort.subset(rows, weight), cohort.membership.among(rows, weight)
+    some, membership = cohort.subset(rows, weight), cohort.membership.selected(rows, weight)
     estimated, actual = (
         replace(audit, cohort=one, approved=audit.approved[rows], evaluation=None)
         for one in (

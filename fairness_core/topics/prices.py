@@ -119,14 +119,16 @@ def _prices(study: Study, name: str, loan_id: str | None, controls: tuple[Contro
         weight=roles.weight,
         filters=filters,
     )
-    loans, reference = build_cohort(table, priced), study.cohort.groups[study.cohort.reference]
+    results = [*roles.result_columns, *([made.column] if made else [])]
+    loans = build_cohort(table, priced, results=results)
+    reference = study.cohort.groups[study.cohort.reference]
     if reference not in loans.groups:
         raise InputError(
             f"The reference, {quoted(reference)}, has no loan with a price. Choose another."
         )
     if made is None:
         _refuse_unnamed_decisions(study, loans)
-    every = build_cohort(table, priced, keep_unknown=True)
+    every = build_cohort(table, priced, keep_unknown=True, results=results)
     sizes = dict(zip(every.groups, every.sizes, strict=True))
     counts = np.array([sizes[one] for one in loans.groups]), loans.sizes
     columns = control_columns(table, loans.against(reference), controls)
