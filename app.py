@@ -10,7 +10,7 @@ from pages.common import menu, server, shell
 
 def main(launch: Launch) -> None:
     st.set_page_config("Fair Lending Lab", str(shell.LOGO), "wide", initial_sidebar_state=240)
-    shell.run(st.navigation(menu.pages()), launch)
+    shell.run(st.navigation(menu.pages(), expanded=True), launch)
 
 
 _launch = read_launch(tuple(sys.argv[1:]))

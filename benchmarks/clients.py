@@ -55,7 +55,7 @@ class Client:
     async def release_slider(self, threshold: float) -> float:
         message = BackMsg()
         widgets = message.rerun_script.widget_states.widgets
-        if courier := self.elements.get("live_panel_courier"):
+        if courier := self.elements.get("courier"):
             move = {"number": 1, "penalty": 0, "policy": {"preset": "custom", "shared": threshold}}
             events = json.dumps([{"event": "move", "value": move}])
             widgets.add(id=courier.id, json_value="{}")
@@ -65,11 +65,7 @@ class Client:
         else:
             widgets.add(id=self.elements["slider"].id).double_array_value.data.append(threshold)
         elapsed = await self.run(message)
-        shown = (
-            self.elements["live_panel_courier"].json
-            if courier
-            else self.elements["plotly_chart"].spec
-        )
+        shown = self.elements["courier"].json if courier else self.elements["plotly_chart"].spec
         assert str(threshold) in shown
         return elapsed
 

@@ -45,7 +45,7 @@ def confirm(table: Table, problem: InputError | None) -> None:
 
 
 def edit(table: Table | None, problem: InputError | None) -> None:
-    st.title("Which loans, and whose?", anchor=False)
+    st.title("Choose your data", anchor=False)
     source.choose()
     with st.container():
         if problem:

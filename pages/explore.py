@@ -1,12 +1,15 @@
 """Explore: drag lambda and the thresholds, and watch accuracy and the gaps move."""
 
+from functools import partial
+
 import streamlit as st
 
 from fairness_core.base.errors import listed
 from fairness_core.present import wording
 from fairness_core.present.composition import rows_in_brief
-from fairness_core.present.panel import correction_features, whose_numbers
+from fairness_core.present.panel_words import correction_features, whose_numbers
 from fairness_core.present.parts import Text, aside
+from fairness_core.present.sharing import shared_page
 from fairness_core.topics.composition import composition
 from fairness_core.topics.cutoff import require_cutoff
 from fairness_core.topics.disparity import audit_for_findings
@@ -18,17 +21,25 @@ scenario = state.scenario()
 
 with st.container(horizontal=True, vertical_alignment="center", key="top"):
     st.title("What does fairness cost?", anchor=False, width="stretch")
-    with st.container(horizontal=True, vertical_alignment="center", width=380, wrap=False):
-        st.markdown("Gap to close", width="content")
-        widgets.criterion(label_visibility="collapsed")
-    if scenario.split.test_size != 0:
-        st.toggle("Training rows", **state.setting("show_training"))
+    sharing = st.container(width="content")
 
 analysis = sources.analysis_for(scenario)
 require_cutoff(analysis.study)
 with st.container(key="whose"):
     place([Text(whose_numbers(analysis.study, audit_for_findings(analysis.study)), "info")])
 live_panel.show(analysis)
+with sharing:
+    st.download_button(
+        "Share as one file",
+        partial(shared_page, analysis.but(show_training=False)),
+        "explore.html",
+        help="This page, live, in a file that works offline. It holds counts, and no rows.",
+        on_click="ignore",
+        icon=":material/ios_share:",
+        disabled=not analysis.study.compared[analysis.study.cohort.reference],
+    )
+if scenario.split.test_size != 0:
+    st.toggle("Show the rows that the model was trained on", **state.setting("show_training"))
 if unseen := analysis.current.groups_without_a_rule():
     text.notice(f"No threshold was set for {listed(unseen)}, so the shared one applies.")
 corrected = analysis.study.roles.score and correction_features(

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from fairness_core.data.first_look import holds_numbers
-from fairness_core.present import wording
+from fairness_core.present import law, wording
 from fairness_core.present.stakeholders import (
     allowed_rates_chart,
     named_choices,
@@ -96,4 +96,4 @@ stakeholders = bargain(in_force)
 with results:
     charts(stakeholders)
 choices(stakeholders)
-text.aside(wording.PER_GROUP_CAUTION, wording.outcome_caution(in_force.study))
+text.aside(law.PER_GROUP_CAUTION, wording.outcome_caution(in_force.study))

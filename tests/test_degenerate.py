@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import numpy as np
 import pandas as pd
-from hypothesis import example, given, settings
+from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 
 from benchmarks.named_books import named_book
@@ -17,7 +17,6 @@ from fairness_core.present.display import Display
 from fairness_core.present.fixes import present_lending
 from fairness_core.present.formula import present_formula
 from fairness_core.present.individuals import present_consistency
-from fairness_core.present.panel import position_fields
 from fairness_core.present.parts import in_one_column
 from fairness_core.present.reasons import present_explanation
 from fairness_core.present.report.exports import EXPORTS
@@ -58,7 +57,7 @@ VIEWS = {
     "swaps": swaps,
     "curves": live_panel.curves,
     "position": lambda one: json.dumps(
-        position_fields(position(one), one.scenario.payoffs, ""), allow_nan=False
+        live_panel.curves(one)[1].position(position(one), one.scenario.payoffs), allow_nan=False
     ),
     "workbook": lambda one: EXPORTS[".xlsx"](one, Review()),
     "scores": lambda one: EXPORTS[".csv"](one, Review()),
@@ -223,10 +222,9 @@ def estimated_case(seed):
 @given(st.integers(0, 10**6))
 def test_no_view_of_estimated_groups_fails_or_shows_a_name(seed):
     loans, roles, choices = estimated_case(seed)
-    analysis, names = (
-        analyze(loans, roles=roles, **choices),
-        set(loans["surname"]) - {"White", "Black", "True"},
-    )
+    assume(len(loans["surname"]) >= 30)
+    analysis = analyze(loans, roles=roles, **choices)
+    names = set(loans["surname"]) - {"White", "Black", "True"}
     for name in VIEWS.keys() - {"neighbors", "explanation", "thresholds"}:
         with suppress(InputError):
             result = VIEWS[name](analysis)

@@ -12,7 +12,7 @@ from fairness_core.files.table import Table
 from fairness_core.present import wording
 from fairness_core.present.display import Display
 from fairness_core.present.findings import audit_findings
-from fairness_core.present.panel import position_fields
+from fairness_core.present.panel import Feed
 from fairness_core.present.parts import Text, in_one_column
 from fairness_core.present.report.document import build_document
 from fairness_core.scenario import File, Payoffs, Pin, Review, Roles, Scenario
@@ -176,7 +176,7 @@ def test_there_is_no_profit_without_repayment():
     past = {"column": "decision", "favorable": ["Approved"], "kind": "decision"}
     analysis = book(ROLES.but(outcome=past, score=None), target={"for_profit": True})
     assert compare_fixes(analysis).best["profit"].isna().all()
-    assert position_fields(position(analysis), Payoffs(), "")["payoffs"] is None
+    assert Feed("", [0, 1]).position(position(analysis), Payoffs())["payoffs"] is None
     with pytest.raises(InputError, match="which loans were repaid"):
         bargain(analysis)
 

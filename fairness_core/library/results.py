@@ -18,7 +18,8 @@ from fairness_core.library.keywords import Column, Data, naming_keywords, table_
 from fairness_core.models.fitted import Fitted
 from fairness_core.present.formula import unseen_notes
 from fairness_core.present.parts import Chart, Parts, in_one_column, parts_as_text
-from fairness_core.present.report.html import piece_html, shared_styles
+from fairness_core.present.report.html import piece_html
+from fairness_core.present.web import shared_styles
 from fairness_core.scenario import Reading
 
 

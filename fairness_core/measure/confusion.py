@@ -77,6 +77,12 @@ class Confusion:
         lent = None if self.lent is None else self.lent[rule]
         return replace(self, approved=self.approved[rule], lent=lent)
 
+    def only(self, groups: Bools) -> "Confusion":
+        """With nobody in the other groups."""
+        kept = groups[:, None]
+        lent = None if self.lent is None else self.lent * kept
+        return replace(self, approved=self.approved * kept, total=self.total * kept, lent=lent)
+
     def share(self, part: Floats, whole: Floats) -> Floats:
         """By group. An estimate can stray past 0 or 1, and is then held there."""
         if self.blur is None:

@@ -8,6 +8,7 @@ from fairness_core.evaluation.evaluation import Evaluation
 from fairness_core.files.structure import SEPARATORS
 from fairness_core.files.table import Table
 from fairness_core.measure.disparity import REFERENCE
+from fairness_core.present import law
 from fairness_core.present.display import Display, Field
 from fairness_core.present.estimates import how_estimated
 from fairness_core.present.fields import GROUP, NOTE, SIZE, noting_small
@@ -118,6 +119,5 @@ def attribute_caution(evaluation: Evaluation) -> str:
     if not (columns := protected_features(evaluation)):
         return ""
     return (
-        f"The model decides by {in_series(columns)}, a protected attribute, which US credit rules "
-        "generally prohibit (12 CFR 1002.6(b)(1))."
+        f"The model decides by {in_series(columns)}, a protected attribute, {law.IN_THE_DECISION}"
     )

@@ -20,7 +20,7 @@ CAUTION = (
 )
 _OBSTACLES = {
     "no rows": "it or the reference has no row with every control",
-    "too rare": "it or the reference is too rare to estimate",
+    "too rare": "it or the reference is too rare to judge",
     "all approved": "it or the reference has no unfavorable result",
     "all denied": "it or the reference has no favorable result",
     "given away": "the controls give the group away",

@@ -1,7 +1,7 @@
 """An audit's findings, its chart and its group table."""
 
 from fairness_core.data.vocabulary import ProtectedClass
-from fairness_core.present import wording
+from fairness_core.present import law
 from fairness_core.present.charts.audit import forest_figure
 from fairness_core.present.composition import meanings_in_words
 from fairness_core.present.display import P_VALUE, Display, Field
@@ -91,8 +91,8 @@ def present_groups(audit: Audit, classes: list[ProtectedClass]) -> Parts:
             f"judged {too_few(audit)}. Four-fifths is a screening "
             "convention borrowed from employment law. The finding is about size, and p is about "
             "chance.",
-            *wording.laws_covering(classes),
-            "This is information, not legal advice." if classes else "",
+            *law.laws_covering(classes),
+            law.AS_OF if classes else "",
         ),
         *present_estimates(audit),
     ]

@@ -1,9 +1,9 @@
 """An audit in plain sentences, each of which says whose results it describes."""
 
 from fairness_core.base.errors import quoted
-from fairness_core.measure.disparity import NOT_FLAGGED, TOO_FEW, UNCLEAR
+from fairness_core.measure.disparity import NOT_FLAGGED, UNCLEAR
 from fairness_core.present import wording
-from fairness_core.present.wording import in_series
+from fairness_core.present.wording import in_series, joined
 from fairness_core.topics.disparity import Audit
 
 _SIGNIFICANT = 0.05
@@ -35,9 +35,9 @@ def audit_findings(audit: Audit) -> list[str]:
     """A headline, then each flagged group with its size and chance, then who was not judged."""
     cohort, table = audit.cohort, audit.table()
     names = cohort.groups if cohort.membership else cohort.titles
-    small = [names[at] for at in table.index[table["finding"] == TOO_FEW]]
+    small = [names[at] for at in cohort.others if not audit.compared[at]]
     why = (
-        "Too rare, or too hard to tell apart, to estimate"
+        "Too rare, or too hard to tell apart, to judge"
         if cohort.membership
         else "Too few rows to judge"
     )
@@ -51,7 +51,7 @@ def audit_findings(audit: Audit) -> list[str]:
     if cohort.ungrouped[1] >= _NOTABLY_MISSING * (cohort.ungrouped[1] + cohort.size):
         caveats.append(ungrouped_finding(audit))
     if (lead := audit.leading_group()) is None:
-        return ["No group can be compared with the reference.", *caveats]
+        return [headline(audit), *caveats]
 
     band, others = audit.screening, audit.flagged()[1:]
     inside = "inside" if band.low <= table["di"][lead] <= band.high else "outside"
@@ -79,7 +79,7 @@ def headline(audit: Audit) -> str:
     """The leading group against the reference, with both rates."""
     cohort, rates = audit.cohort, audit.table()["rate"]
     if (lead := audit.leading_group()) is None:
-        return "No group can be compared with the reference."
+        return joined("No group can be compared with the reference.", _small_reference(audit))
     group, reference = cohort.titles[lead], cohort.titles[cohort.reference]
     share = f"{rates[lead]:.1%} of its applicants"
     result = {
@@ -98,17 +98,29 @@ def headline(audit: Audit) -> str:
     return f"{verdict}: {result}, against {rates[cohort.reference]:.1%} for {reference}."
 
 
+def _small_reference(audit: Audit) -> str:
+    cohort = audit.cohort
+    if audit.compared[cohort.reference]:
+        return ""
+    large = [cohort.groups[at] for at in cohort.others if audit.compared[at]]
+    return joined(
+        f"The reference, {cohort.titles[cohort.reference]}, is itself too small to judge.",
+        f"Choose another, such as {large[0]}." if len(large) > 1 else "",
+    )
+
+
 def finding_in_brief(audit: Audit) -> str:
     """To stand beside other figures."""
     if (lead := audit.leading_group()) is None:
-        return ""
+        return _small_reference(audit)
     whose = "On record"
     if audit.subject == "baseline":
         whose = f"Under {wording.baseline_name(audit.roles)}, on every row"
     row, titles, reference = audit.table().iloc[lead], audit.cohort.titles, audit.cohort.reference
     return (
         f"{whose}, the {wording.rate_name(audit)} is {row['rate']:.1%} for {titles[lead]} against "
-        f"{audit.table()['rate'][reference]:.1%} for {titles[reference]}: DI {row['di']:.3f}, "
+        f"{audit.table()['rate'][reference]:.1%} for {titles[reference]}: a ratio of "
+        f"{row['di']:.3f}, "
         f"{row['finding']}."
     )
 

@@ -11,7 +11,7 @@ from fairness_core.base.arrays import Floats
 from fairness_core.evaluation.evaluation import Evaluation
 from fairness_core.evaluation.study import Study
 from fairness_core.measure.confusion import EVERYONE, NEGATIVES, POSITIVES
-from fairness_core.present import wording
+from fairness_core.present import law, wording
 from fairness_core.present.charts import theme
 from fairness_core.present.charts.matrix import pairwise_figure
 from fairness_core.present.charts.tradeoffs import Scale, Series, frontier_figure
@@ -170,7 +170,7 @@ def present_fixes(fixes: Fixes) -> Parts:
             "Under each change is its 95% interval, from the same applicants with and without the "
             "fix.",
             inference_in_words(best["furthest"]["none"], study),
-            _NOT_FOR_ESTIMATES if study.cohort.membership else wording.PER_GROUP_CAUTION,
+            _NOT_FOR_ESTIMATES if study.cohort.membership else law.PER_GROUP_CAUTION,
         ),
     ]
 

@@ -7,7 +7,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from fairness_core.evaluation.evaluation import Evaluation
-from fairness_core.present import wording
+from fairness_core.present import law, wording
 from fairness_core.present.charts.tradeoffs import Scale, Series, frontier_figure
 from fairness_core.present.display import Display, Field
 from fairness_core.present.fields import APPROVED, AUC, GROUP_AUC, NOTE, PROFIT, WORST_DI
@@ -129,7 +129,7 @@ def frontier_tables(
 ) -> Parts:
     parts: Parts = [_penalty_display(by_penalty)] if len(by_penalty) else []
     if len(by_group):
-        parts += [_thresholds_display(by_group, groups), wording.PER_GROUP_CAUTION]
+        parts += [_thresholds_display(by_group, groups), law.PER_GROUP_CAUTION]
     return parts
 
 

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from fairness_core.data.vocabulary import ProtectedClass
-from fairness_core.present import wording
+from fairness_core.present import law, wording
 from fairness_core.present.charts.audit import frequency_figure
 from fairness_core.present.controls import with_notes
 from fairness_core.present.display import SIGNED_POINTS, Display, Field
@@ -52,7 +52,7 @@ def present_pair(pair: Pair, classes: list[ProtectedClass]) -> Parts:
     return [
         Chart(frequency_figure(pair.frequencies), "Outcomes by group"),
         matrix_display(pair_title(pair), pair.frequencies, "Group", ",.0f"),
-        aside(*wording.laws_covering(classes)),
+        aside(*law.laws_covering(classes), law.AS_OF if classes else ""),
     ]
 
 

@@ -82,4 +82,5 @@ class Document:
     title: str
     subtitle: str
     sections: list[Section]  # the first is the executive's page
-    review: str  # as JSON
+    review: str = ""  # as JSON
+    is_in_sheets: bool = False  # whether each section is printed on a page of its own

@@ -1,12 +1,12 @@
 """Words and number formats that the pages, the command line and the report have in common."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+import re
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from fairness_core.data.vocabulary import ProtectedClass
 from fairness_core.evaluation.evaluation import Evaluation
 from fairness_core.evaluation.study import Study
 from fairness_core.evaluation.summaries import chance_gap
@@ -35,10 +35,20 @@ class Term(NamedTuple):
     meaning: str
 
 
-CRITERIA: dict[Criterion, Term] = {
-    "demographic-parity": Term("Approval gap (demographic parity)", "approval gap"),
-    "equal-opportunity": Term("TPR gap (equal opportunity)", "TPR gap"),
-    "equalized-odds": Term("TPR and FPR gaps (equalized odds)", "larger of the TPR and FPR gaps"),
+class Gap(NamedTuple):
+    name: str
+    meaning: str
+    plainly: str  # completes "the gap in ..."
+
+
+CRITERIA: dict[Criterion, Gap] = {
+    "demographic-parity": Gap("Approval gap (demographic parity)", "approval gap", "approvals"),
+    "equal-opportunity": Gap("TPR gap (equal opportunity)", "TPR gap", "wrong denials"),
+    "equalized-odds": Gap(
+        "TPR and FPR gaps (equalized odds)",
+        "larger of the TPR and FPR gaps",
+        "both kinds of mistake",
+    ),
 }
 
 
@@ -115,11 +125,6 @@ _PAST_DECISION_CAUTION = (
     "The outcome is a past decision, so accuracy, TPR and FPR measure agreement with the lender, "
     "not creditworthiness. There is no profit, since that needs repayment."
 )
-PER_GROUP_CAUTION = (
-    "Thresholds by group use the protected attribute in the decision itself, which US credit "
-    "rules generally prohibit (12 CFR 1002.6(b)(1))."
-)
-
 TRIVIAL_CAUTION = "Nearly everyone gets the same decision, so any parity is trivial."
 
 
@@ -266,10 +271,27 @@ def unless_on_record(audit: Audit) -> str:
     return "" if is_on_record else f"{subject_name(audit.subject, audit.roles)}."
 
 
-def laws_covering(classes: Iterable[ProtectedClass]) -> list[str]:
-    return [
-        f"In US lending, {kind.name} is covered by {' and '.join(kind.laws)}." for kind in classes
-    ]
+def people(title: str) -> str:
+    """A group's applicants.
+
+    >>> [people(one) for one in ("Black (estimated)", "group A", "age under 26")]
+    ['Black applicants (estimated)', 'applicants in group A', 'applicants with age under 26']
+    """
+    if name := re.fullmatch(r"([A-Z][a-z][^=×\d]*?)( \(estimated\))?", title):
+        return f"{name[1]} applicants{name[2] or ''}"
+    is_a_condition = re.search(r" = |under | and over", title)
+    return f"applicants {'with' if is_a_condition and '×' not in title else 'in'} {title}"
+
+
+def plain_name(column: str) -> str:
+    """A column's name as one would say it.
+
+    >>> [plain_name(one) for one in ("derived_race", "applicant_race-1", "debtToIncome", "x1")]
+    ['race', 'race', 'debt to income', 'x1']
+    """
+    words = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])|[_-]+", " ", column).split()
+    said = re.sub(r"^(derived|applicant) | (1|name)$", "", " ".join(words))
+    return " ".join(word if word.isupper() else word.lower() for word in said.split()) or column
 
 
 def in_series(names: list[str]) -> str:

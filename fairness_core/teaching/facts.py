@@ -8,7 +8,7 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 from fairness_core.base.errors import InputError
 from fairness_core.evaluation.evaluation import judge_all
 from fairness_core.evaluation.summaries import summary_against_first
-from fairness_core.present import wording
+from fairness_core.present import law, wording
 from fairness_core.present.criteria import named_criteria
 from fairness_core.present.findings import audit_findings
 from fairness_core.present.fixes import best_in_words
@@ -71,7 +71,7 @@ class Facts:
 
     def laws(self) -> str:
         classes = protected_classes(self._analysis.table, self.scenario.roles.protected)
-        return joined(*wording.laws_covering(classes))
+        return joined(*law.laws_covering(classes))
 
     def scorecard(self) -> dict[str, Row]:
         return named_criteria(check_criteria(self._analysis.current)).to_dict("index")

@@ -54,6 +54,7 @@ class Position:
 
     evaluation: Evaluation
     by_penalty: dict[float, tuple[Rule, Confusion]]
+    baseline: Confusion
     starts_at_baseline: bool  # whether it is the baseline with both sliders at their start
     typed_stop: Stop | None  # for a lambda that is not one of the slider's
 
@@ -99,8 +100,14 @@ def position(analysis: Analysis) -> Position:
     start, typed = evaluation.at_rest(), None
     if evaluation.penalty not in standard:
         typed = _stop(evaluation, GroupInference(start).auc(start.but(penalty=evaluation.penalty)))
-    is_baseline = start == analysis.baseline and not start.study.retunes_the_lender
-    return Position(evaluation, by_penalty, is_baseline, typed)
+    study, baseline = analysis.study, analysis.baseline
+    is_baseline = start == baseline and not study.retunes_the_lender
+    return Position(evaluation, by_penalty, _result(study, baseline.option), is_baseline, typed)
+
+
+@cached(size=4)
+def _result(study: Study, option: Option) -> Confusion:
+    return Evaluation(study, option).result()
 
 
 def _stop(evaluation: Evaluation, group_auc: float) -> Stop:

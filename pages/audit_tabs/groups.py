@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from fairness_core.present import law
 from fairness_core.present.audit import ESTIMATE_CHECK, MISSING_DATA, SCORES
 from fairness_core.present.disparity import (
     forest_chart,
@@ -9,6 +10,7 @@ from fairness_core.present.disparity import (
     present_groups,
     present_reference,
 )
+from fairness_core.present.parts import Folded
 from fairness_core.topics import audit_choices
 from fairness_core.topics.analysis import Analysis
 from pages.audit_tabs.question import of_the_chosen
@@ -34,6 +36,7 @@ def show(analysis: Analysis) -> None:
         place([*present_reference(audit), forest_chart(audit), *present_groups(audit, classes)])
         place(ESTIMATE_CHECK.parts(analysis) if ESTIMATE_CHECK.applies(analysis) else [])
         place(SCORES.parts(analysis) if SCORES.applies(analysis) else [])
+        place([Folded("What does US law say?", [*law.SUMMARY])])
         label = "How much could missing data change this?"
         with (shown := st.expander(label, key="missing", on_change="rerun")), widgets.explained():
             if shown.open:

@@ -64,8 +64,8 @@ def table(display: Display, key: str = "") -> None:
 
 
 def chart(part: Chart, **behavior: Any) -> None:
-    with st.container(gap=None):
-        st.html(legend_html(part.figure))
+    with st.container(gap=None, key=f"chart {behavior.get('key', part.alt)}"):
+        st.html(legend_html(part.figure, part.alt))
         st.plotly_chart(part.figure, config=theme.CONFIG, alt=part.alt, **behavior)
         if part.caption:
             text.aside(part.caption)

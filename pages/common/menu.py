@@ -6,16 +6,22 @@ import streamlit as st
 from streamlit.navigation.page import Page
 
 _PAGES = {
-    "explore": ("Explore", "tune"),
-    "data": ("Data", "database"),
-    "audit": ("Audit", "fact_check"),
-    "models": ("Models", "insights"),
-    "compare": ("Compare fixes", "compare_arrows"),
-    "stakeholders": ("Stakeholders", "groups"),
-    "calibration": ("Calibration", "balance"),
-    "individuals": ("Individuals", "person_search"),
-    "lessons": ("Lessons", "school"),
-    "report": ("Report", "description"),
+    "Start": {
+        "explore": ("Explore", "tune"),
+        "lessons": ("Lessons", "school"),
+        "data": ("Data", "database"),
+    },
+    "Review a lender": {
+        "audit": ("Audit", "fact_check"),
+        "models": ("Models", "insights"),
+        "compare": ("Compare fixes", "compare_arrows"),
+        "report": ("Report", "description"),
+    },
+    "Look deeper": {
+        "stakeholders": ("Stakeholders", "groups"),
+        "calibration": ("Calibration", "balance"),
+        "individuals": ("Individuals", "person_search"),
+    },
 }
 
 
@@ -23,8 +29,11 @@ def path(name: str) -> Path:
     return Path(__file__).parent.parent / f"{name}.py"
 
 
-def pages() -> list[Page]:
-    return [
-        st.Page(path(name), title=title, icon=f":material/{icon}:", default=name == "explore")
-        for name, (title, icon) in _PAGES.items()
-    ]
+def pages() -> dict[str, list[Page]]:
+    return {
+        section: [
+            st.Page(path(name), title=title, icon=f":material/{icon}:", default=name == "explore")
+            for name, (title, icon) in own.items()
+        ]
+        for section, own in _PAGES.items()
+    }

@@ -12,7 +12,7 @@ from starlette.routing import Route
 
 from fairness_core.files import scratch
 from fairness_core.scenario import Scenario
-from pages.common import live_panel, sources, uploads
+from pages.common import courier, live_panel, sources, uploads
 
 _TIDY_SECONDS = 5
 
@@ -23,7 +23,7 @@ async def _plotly_script(_request: Request) -> FileResponse:
     return FileResponse(str(script), headers=headers, media_type="text/javascript")
 
 
-ROUTES = [Route(live_panel.PLOTLY_URL, _plotly_script)]
+ROUTES = [Route(courier.PLOTLY_URL, _plotly_script)]
 
 
 @asynccontextmanager

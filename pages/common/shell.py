@@ -18,7 +18,7 @@ from fairness_core.evaluation.evaluation import Evaluation
 from fairness_core.present import wording
 from fairness_core.present.composition import attribute_caution
 from fairness_core.present.parts import Text
-from fairness_core.present.report.html import shared_styles
+from fairness_core.present.web import asset, shared_styles
 from fairness_core.scenario import Example, Scenario, Simulation, Source
 from fairness_core.topics.cutoff import lacks_cutoff
 from fairness_core.topics.disparity import require_results
@@ -27,7 +27,7 @@ from pages.common.layout import place
 
 LOGO = Path(__file__).with_name("logo.svg")
 _STYLES = shared_styles() + Path(__file__).with_name("shell.css").read_text(encoding="utf-8")
-_GUARDS = Path(__file__).with_name("guards.js").read_text(encoding="utf-8")
+_GUARDS = asset("saving.js") + Path(__file__).with_name("guards.js").read_text(encoding="utf-8")
 _PROGRESS_SECONDS = 0.15
 _FOR_A_PRICE = ("Data", "Audit", "Lessons", "Report")  # the pages that need no other result
 

@@ -106,7 +106,7 @@ def subject(analysis: Analysis, path: str, offered: Sequence[Subject], shown: Su
 def adopt_one_of(options: Mapping[str, Option]) -> None:
     """A button for each, with the current one marked."""
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        st.markdown("Adopt:", width="content")
+        st.markdown("Use this option:", width="content")
         for name, option in options.items():
             look: Any = "primary" if option == state.scenario().option else "secondary"
             st.button(text.literal(name), on_click=state.use_option, args=(option,), type=look)

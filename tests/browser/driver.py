@@ -20,16 +20,23 @@ BROWSER = next(
 )
 PAGES = {  # title: path, in menu order
     "Explore": "",
+    "Lessons": "lessons",
     "Data": "data",
     "Audit": "audit",
     "Models": "models",
     "Compare fixes": "compare",
+    "Report": "report",
     "Stakeholders": "stakeholders",
     "Calibration": "calibration",
     "Individuals": "individuals",
-    "Lessons": "lessons",
-    "Report": "report",
 }
+# Streamlit still calls itself idle between asking for a run and hearing that it has begun.
+NOTE_UNANSWERED = """const send = WebSocket.prototype.send;
+WebSocket.prototype.send = function (message) {
+  window.unansweredSince = performance.now();
+  this.addEventListener('message', () => delete window.unansweredSince, { once: true });
+  send.call(this, message);
+}"""
 FAIRLEND = (sys.executable, "-m", "fairness_core", "--no-browser", "--port={port}")
 
 
@@ -96,6 +103,7 @@ class Visitor:
             **{"viewport": {"width": 1440, "height": 900}} | context
         ).new_page()
         self.page.set_default_timeout(45_000)
+        self.page.add_init_script(NOTE_UNANSWERED)
         self.page.on("pageerror", lambda error: self.faults.append(str(error)))
         own = (server.url, "data:", "blob:", "file:")
         self.page.context.on(
@@ -114,7 +122,8 @@ class Visitor:
         self.page.wait_for_function(
             """() => {
               const idle = document.querySelector('[data-test-script-state="notRunning"]');
-              if (!idle) window.idleSince = performance.now();
+              const isAsking = performance.now() - window.unansweredSince < 5000;
+              if (!idle || isAsking) window.idleSince = performance.now();
               return performance.now() - window.idleSince > 500;
             }"""
         )
@@ -142,6 +151,7 @@ class Visitor:
         inside = self.page.get_by_test_id("stFileUploader").filter(has_text=label)
         with self.page.expect_response(lambda response: "upload_file" in response.url):
             inside.locator("input[type=file]").first.set_input_files(path)
+        self.page.get_by_test_id("stFileChipIconSpinner").wait_for(state="detached")
         return self.wait()
 
     def open_file(self, path):
@@ -210,4 +220,4 @@ class Visitor:
         return self.page.locator("#lp-penalty")
 
     def threshold_slider(self, group):
-        return self.page.locator(".lp-groups input[type=range]").nth(group)
+        return self.page.locator(".lp-crowds input[type=range]").nth(group)

@@ -1,6 +1,7 @@
 """Hold every number in the live panel to the core's."""
 
 import json
+import re
 from urllib.parse import parse_qs, urlsplit
 
 import numpy as np
@@ -14,8 +15,10 @@ READ = """() => ({
   tiles: Object.fromEntries([...document.querySelectorAll('[data-show]')]
     .map((slot) => [slot.dataset.show, slot.textContent])),
   penalty: document.querySelector('#lp-penalty-box').valueAsNumber,
-  rows: [...document.querySelectorAll('.lp-groups tbody tr')].map((row) => ({
-    steps: row.querySelector('[type=number]').dataset.exact,
+  rows: [...document.querySelectorAll('.lp-groups tbody tr')].map((row, at) => ({
+    steps: document.querySelectorAll('.lp-crowds [type=number]')[at].dataset.exact,
+    marks: [...document.querySelectorAll('.lp-crowds section')[at].querySelectorAll('.lp-lane b')]
+      .map((count) => count.textContent),
     ...Object.fromEntries([...row.querySelectorAll('td[data-cell]')]
       .map((cell) => [cell.dataset.cell, [...cell.children].map((part) => part.textContent)])),
   })),
@@ -72,11 +75,17 @@ def check_against_core(visitor, analysis):
         "profit": number(summary(core.current, result, core.scenario.payoffs)["profit"][0], ",.0f"),
     }
     assert {name: screen["tiles"][name] for name in expected} == expected
-    if (
-        worst is not None
-        and not result.trivial
-        and np.isfinite(apart := abs(result.tpr[worst] - result.tpr[cohort.reference]))
-    ):
-        assert f"these two differ by {points(apart)}." in screen["tiles"]["sentence"]
+    if worst is not None and not result.trivial:
+        rates = re.findall(r"(\d+) in 100", screen["tiles"]["sentence"])
+        assert np.allclose(
+            np.float64(rates), 100 * result.rate[[worst, cohort.reference]], atol=0.501
+        )
+    if not cohort.membership:
+        denied, approved = (result.total - result.approved)[:, 1], result.approved[:, 0]
+        for at in np.flatnonzero(core.study.compared):
+            counts = [
+                int(one.split()[0].replace(",", "")) for one in screen["rows"][at]["marks"] if one
+            ]
+            assert np.allclose(counts, [denied[at], approved[at]][: len(counts)], atol=0.501)
     assert ("trivial" in screen["tiles"]["sentence"]) == result.trivial
     return screen, core

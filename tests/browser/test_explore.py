@@ -34,7 +34,7 @@ def test_numbers_follow_both_sliders_before_and_after_release(visit):
         (visitor.penalty_slider, 0.3),
     ]:
         if share == 0.35:
-            visitor.page.get_by_label("One for all").uncheck()
+            visitor.page.get_by_label("One threshold for all").uncheck()
         url = visitor.page.url
         visitor.hold(slider, share)
         held, _ = check_against_core(visitor, core)
@@ -127,7 +127,7 @@ def test_nine_groups_fit_on_a_laptop_and_a_tablet(visit, write):
     check_link_matches_screen(visitor.click("Equal opportunity").settled(), open_table(file))
     assert "<b>Group</b> ![8]" in visitor.text
     assert "too few rows" in visitor.text
-    charts = visitor.page.locator(".lp-frame").first.bounding_box()
+    charts = visitor.page.locator(".lp-side .lp-frame").bounding_box()
     assert charts["y"] + charts["height"] <= 900
     visitor.page.set_viewport_size({"width": 820, "height": 1180})
     assert visitor.wait().page.locator(".lp").evaluate("lp => lp.scrollWidth <= lp.clientWidth + 1")
@@ -160,7 +160,7 @@ def test_the_lenders_score_is_corrected_by_each_model(visit, write):
             assert in_force.current.penalty > 0
         assert "infers the group" in visitor.text
         visitor.page.get_by_label("Cutoff rule for every fix").select_option("most-profitable")
-        visitor.wait().settled().page.get_by_label("One for all").uncheck()
+        visitor.wait().settled().page.get_by_label("One threshold for all").uncheck()
         visitor.hold(visitor.threshold_slider(0), 0.5)
         held = visitor.page.evaluate(READ)["rows"]
         in_force = check_link_matches_screen(visitor.release(), table)

@@ -204,7 +204,7 @@ def test_a_teacher_adds_a_lesson(visit, write, tmp_path):
     )
     write("not a lesson", "broken.toml")
     with driver.serving("--lessons", tmp_path) as server:
-        visitor = visit(server).open("lessons").pick("Lesson", "9. Mine")
+        visitor = visit(server).open("lessons").pick("Lesson", "10. Mine")
         assert (
             f"{Analysis(open_builtin(Scenario().source), Scenario()).group_table()['n'][0]:,} in A."
             in visitor.text

@@ -59,7 +59,7 @@ def test_from_upload_to_export_with_the_same_numbers_throughout(visit, fairlend,
     reader.page.goto(report.as_uri())
     reader.page.locator(".main-svg").last.wait_for()
     assert (reader.rows("Options"), requests) == (options, [report.as_uri()])
-    assert reader.page.locator(".js-plotly-plot").count() == 8
+    assert reader.page.locator(".js-plotly-plot").count() == 10
     assert f"Recommended: {NAMES[0]}. One rule." in reader.page.inner_text("main")
 
 

@@ -1,15 +1,25 @@
 """A figure's legend as HTML, which wraps. Plotly's own would scroll, or squeeze the plot."""
 
+import re
 from html import escape, unescape
 from typing import Any
 
 import plotly.graph_objects as go
 
 
-def legend_html(figure: go.Figure) -> str:
+def legend_html(figure: go.Figure, name: str) -> str:
+    """With the buttons that save the chart under this `name`."""
     named = [trace for trace in figure.data if trace.name and trace.showlegend is not False]
     entries = "".join(map(_entry, sorted(named, key=lambda trace: trace.legendrank or 0)))
-    return f'<div class="fl-legend">{entries}</div>'
+    file = re.sub(r"[^a-z0-9]+", "-", name.lower())[:60].strip("-")
+    buttons = "".join(
+        f'<button type="button" value="{kind.lower()}" aria-label="Save as {kind}">{kind}</button>'
+        for kind in ("PNG", "SVG")
+    )
+    return (
+        f'<div class="fl-chart-top"><div class="fl-legend">{entries}</div>'
+        f'<span class="fl-save" data-name="{file}">{buttons}</span></div>'
+    )
 
 
 def _entry(trace: Any) -> str:

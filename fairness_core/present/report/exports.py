@@ -4,6 +4,7 @@ import io
 import os
 import uuid
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -22,7 +23,20 @@ from fairness_core.scenario import Review
 from fairness_core.scenario.review import BASELINE
 from fairness_core.topics.analysis import Analysis
 from fairness_core.topics.handover import decide_new_file, own_decisions
-from fairness_core.topics.options import option_to_export
+from fairness_core.topics.options import option_to_export, recommendable
+from fairness_core.topics.sharing import share
+
+
+def report_html(analysis: Analysis, review: Review) -> bytes:
+    """Its live panel opens on the recommended option, if that is on this study's own score."""
+    document, shared = build_document(analysis, review), None
+    with suppress(InputError):  # the report gives the reason, with the options
+        analysis = analysis.but(show_training=False)
+        option = recommendable(analysis, review).get(review.recommended or "", analysis.current)
+        if option.study is analysis.study:
+            analysis = Analysis(analysis.table, analysis.scenario.with_option(option.option))
+        shared = share(analysis)
+    return render_html(document, shared)
 
 
 def decisions_csv(analysis: Analysis, review: Review) -> bytes:
@@ -70,7 +84,7 @@ def _csv(frame: pl.DataFrame) -> bytes:
 
 
 EXPORTS: dict[str, Callable[[Analysis, Review], bytes]] = {
-    ".html": lambda analysis, review: render_html(build_document(analysis, review)),
+    ".html": report_html,
     ".xlsx": lambda analysis, review: render_workbook(build_document(analysis, review)),
     ".csv": decisions_csv,
 }

@@ -1,51 +1,48 @@
 """The report as one HTML file that opens offline and prints."""
 
 from datetime import date
-from importlib.resources import files
 
 import plotly.graph_objects as go
-from jinja2 import Environment
 from markupsafe import Markup
 from plotly.offline import get_plotlyjs
 
+from fairness_core.present import sharing
 from fairness_core.present.charts import theme
 from fairness_core.present.charts.legend import legend_html
 from fairness_core.present.display import Display
-from fairness_core.present.parts import Document, Piece, Text, in_one_column
+from fairness_core.present.parts import Chart, Document, Piece, Text, aside, in_one_column
+from fairness_core.present.web import render
+from fairness_core.topics.sharing import Shared
 
-_WIDTH = 680  # fits both A4 and Letter inside the page margins
-
-
-def shared_styles() -> str:
-    """The look of tables and legends, which the pages use too."""
-    sheets = (files("fairness_core.present") / name for name in ("tables.css", "charts/legend.css"))
-    return "".join(sheet.read_text(encoding="utf-8") for sheet in sheets)
+_WIDTH = 680  # as in report.css
 
 
-def render_html(document: Document) -> bytes:
-    template = (files(__package__) / "report.html.jinja").read_text(encoding="utf-8")
-    page = (
-        Environment(autoescape=True)
-        .from_string(template)
-        .render(
-            document=document,
-            sections=[
-                (
-                    section.title,
-                    [
-                        piece_html(piece, f"chart-{number}-{at}")
-                        for at, piece in enumerate(in_one_column(section.parts))
-                    ],
-                )
-                for number, section in enumerate(document.sections)
-            ],
-            shared_styles=shared_styles(),
-            plotly=get_plotlyjs(),
-            today=date.today().isoformat(),
-            width=_WIDTH,
-        )
+def render_html(document: Document, shared: Shared | None = None) -> bytes:
+    """With `shared`, it carries the live panel, which is not printed."""
+    pieces = [list(in_one_column(section.parts)) for section in document.sections]
+    has_charts = shared or any(isinstance(piece, Chart) for own in pieces for piece in own)
+    return render(
+        "report.html.jinja",
+        title=document.title,
+        document=document,
+        sections=[
+            (
+                section.title,
+                [piece_html(piece, f"chart-{number}-{at}") for at, piece in enumerate(own)],
+            )
+            for number, (section, own) in enumerate(zip(document.sections, pieces, strict=True))
+        ],
+        live=shared and _live(shared),
+        styles=("panel.css", "report.css"),
+        scripts=sharing.SCRIPTS if shared else (),
+        plotly=get_plotlyjs() if has_charts else "",
+        today=date.today().isoformat(),
     )
-    return page.encode()
+
+
+def _live(shared: Shared) -> Markup:
+    words = f"Nothing that you move here changes the findings. {sharing.contents(shared)}"
+    return sharing.panel_html(shared) + piece_html(aside(words), "")
 
 
 def piece_html(piece: Piece, name: str) -> Markup:
@@ -61,6 +58,6 @@ def piece_html(piece: Piece, name: str) -> Markup:
     )
     config = theme.CONFIG | {"responsive": False}
     plot = figure.to_html(config, include_plotlyjs=False, full_html=False, div_id=name)
-    return Markup('<figure class="chart">{}<figcaption>{}</figcaption></figure>').format(
-        Markup(legend_html(piece.figure) + plot), piece.caption
+    return Markup('<figure class="chart fl-chart">{}<figcaption>{}</figcaption></figure>').format(
+        Markup(legend_html(piece.figure, piece.alt) + plot), piece.caption
     )

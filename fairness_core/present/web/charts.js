@@ -3,7 +3,9 @@
 
 const SVG = "http://www.w3.org/2000/svg";
 
+// A shared page has it already, and gives no address.
 function loadPlotly(url) {
+  if (!url) return Promise.resolve(window.Plotly);
   window.fairlendPlotly ??= new Promise((resolve, reject) => {
     const script = Object.assign(document.createElement("script"), { src: url, onerror: reject });
     script.onload = () => resolve(window.Plotly);

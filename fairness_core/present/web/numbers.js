@@ -40,10 +40,13 @@ function measure(curves, rules, payoffs) {
   const others = compared.filter((group) => reference.compared && group !== reference && group.rate.bottom);
   const known = sum(groups.map((group) => group.baseRate.bottom));
   const money = rules.map((rule) => rule.lent ?? rule.approved);
+  const correct = sum(groups.map(({ tpr, fpr }) => tpr.top + fpr.bottom - fpr.top));
   return {
     groups,
+    known,
+    wrong: known - correct,
     mostAffected: groups.indexOf(others.sort((a, b) => closeness(a) - closeness(b))[0]),
-    accuracy: quotient(sum(groups.map(({ tpr, fpr }) => tpr.top + fpr.bottom - fpr.top)), known),
+    accuracy: quotient(correct, known),
     approveAllAccuracy: quotient(sum(groups.map((group) => group.baseRate.top)), known),
     overallRate: quotient(sum(groups.map(({ rate }) => rate.top)), sum(totals.flat())),
     profit: known && payoffs ? sum(money.map((lent) => payoffs.gain * lent[1] - payoffs.loss * lent[0])) : NaN,
@@ -80,7 +83,6 @@ const formatter = (options, scale = 1, unit = "") => {
 const digits = (count) => ({ minimumFractionDigits: count, maximumFractionDigits: count });
 const whole = formatter(digits(0));
 const percent = formatter(digits(1), 100, "%");
-const points = formatter(digits(1), 100);
 const gap = formatter(digits(1), 100, " pts");
 const perHundred = formatter(digits(0), 100);
 const ratio = formatter(digits(3));

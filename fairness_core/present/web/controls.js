@@ -7,11 +7,12 @@ const CONNECTED_AND_IDLE = '[data-test-connection-state="CONNECTED"][data-test-s
 
 class Panel {
   constructor(root, curves) {
-    Object.assign(this, { root, curves, view: new View(root, curves), moves: 0, unanswered: null });
+    Object.assign(this, { root, curves, view: new View(root, curves), moves: 0, pointsTried: 0, unanswered: null });
     this.slider = root.querySelector("#lp-penalty");
     this.box = root.querySelector("#lp-penalty-box");
     this.link = root.querySelector("#lp-linked");
-    this.inputs = this.view.rows.map((row) => row.querySelectorAll("input"));
+    this.inputs = this.view.sections.map((section) => section.querySelectorAll("input"));
+    this.tour = new Tour(this);
     this.listen();
   }
 
@@ -39,7 +40,10 @@ class Panel {
 
   drawCharts(url, { config, moves }) {
     this.view.roc.draw(url, config);
-    this.view.frontier.draw(url, config, ({ curveNumber, pointIndex }) => this.ask(moves[curveNumber][pointIndex]));
+    this.view.frontier.draw(url, config, ({ curveNumber, pointIndex }) => {
+      this.pointsTried += 1;
+      this.ask(moves[curveNumber][pointIndex]);
+    });
   }
 
   // Each group's rule and counts: from the grid if it has been dragged, else as the server sent them.
@@ -70,11 +74,13 @@ class Panel {
     const rules = this.rules();
     if (isNewStop) view.showStop(stop);
     this.result = measure(curves, rules, position.payoffs);
-    view.showResult(this.result, rules, stop, position.startsAtBaseline && !stop.penalty && this.preset === "start");
+    const isBaseline = position.startsAtBaseline && !stop.penalty && this.preset === "start";
+    const measured = ({ approved }) => measure(curves, approved.map((one) => ({ approved: one })));
+    view.showResult(this.result, rules, stop, isBaseline ? null : measured(position.baseline), measured(position.inForce.at(-1)));
     const { payoffs } = position;
     view.write({
       penaltyNote: stop.note || curves.words.penalty,
-      presetNote: curves.presets.find(({ key }) => key === this.preset)?.meaning ?? "Custom",
+      presetNote: curves.presets.find(({ key }) => key === this.preset)?.meaning ?? "Thresholds that you have set.",
       profitNote: payoffs
         ? `+${stake(payoffs.gain)} or -${stake(payoffs.loss)} ${rules[0].lent ? "× amount" : "a loan"}`
         : "needs repayment",
@@ -98,6 +104,7 @@ class Panel {
       slider.setAttribute("aria-valuetext", isNumber ? brief(threshold) : box.placeholder);
       showIn(box, isNumber ? brief(threshold) : "");
     });
+    this.tour.check();
   }
 
   drag(group, threshold, held = null) {
@@ -223,14 +230,4 @@ class Panel {
 
 function showIn(box, text) {
   if (!box.dataset.typing) box.value = text;
-}
-
-// Streamlit calls this again whenever the data or the theme changes.
-export default function ({ data, parentElement }) {
-  const root = parentElement.querySelector(".lp");
-  const curves = JSON.parse(new TextDecoder().decode(data));
-  if (root.panel?.curves.fit !== curves.fit) root.panel = new Panel(root, curves);
-  const receive = () => window.fairlendCourier && root.panel.receive(window.fairlendCourier.position);
-  window.onFairlendPosition = receive;
-  receive();
 }

@@ -3,11 +3,11 @@
 class View {
   constructor(root, curves) {
     Object.assign(this, { root, curves });
-    const { groups, words, charts } = curves;
-    root.style.setProperty("--groups", groups.length);
-    root.classList.toggle("lp-long-names", groups.some(({ title }) => title.length > 34));
+    const { words, charts } = curves;
     this.slots = Object.fromEntries([...root.querySelectorAll("[data-show]")].map((slot) => [slot.dataset.show, slot]));
     this.rows = this.stamp("#lp-row", "tbody");
+    this.sections = this.stamp("#lp-crowd", ".lp-crowds");
+    this.crowd = new Crowd(root, curves, this.sections);
     this.histograms = this.stamp("#lp-histogram", ".lp-histograms");
     this.buttons = curves.presets.map(({ name, meaning }) =>
       Object.assign(document.createElement("button"), { type: "button", textContent: name, title: meaning }),
@@ -16,11 +16,12 @@ class View {
     this.addChoices(curves.choices);
     this.write({
       accuracyName: words.accuracy,
-      ruleName: curves.lowerIsBetter ? "Highest score approved" : "Lowest score approved",
+      crowdNote: fill(words.crowd, { marks: this.crowd.marks }),
+      ruleName: curves.lowerIsBetter ? "Threshold: the highest score approved" : "Threshold: the lowest score approved",
       rocNote: curves.takesPenalty ? "ROC curves: solid now, dashed with no penalty" : "ROC curves",
       histogramNote: `Scores of ${words.favorable} (dark) and ${words.unfavorable} (pale). Shaded scores are approved.`,
     });
-    root.querySelector(".lp-charts").hidden = !charts;
+    for (const figure of root.querySelectorAll("[data-chart]")) figure.hidden = !charts;
     if (charts) this.addCharts(charts);
   }
 
@@ -37,6 +38,9 @@ class View {
   }
 
   addChoices(choices) {
+    Object.assign(this, { models: [], menus: [] });
+    this.root.querySelector(".lp-menus").hidden = !choices;
+    if (!choices) return;
     const { value, names } = choices["model.kind"];
     const group = this.root.querySelector(".lp-models");
     // Made once, so that the one that was clicked keeps the focus.
@@ -86,12 +90,12 @@ class View {
     });
     if (!charts) return;
     this.rocCurves.forEach((draw, group) => draw(rocPoints(this.curves, stop, group)));
-    // With many groups the table above is the legend.
-    const entries = groups.map((group, at) => legendEntry(group, `${group.title}: AUC ${ratio(stop.auc[at] ?? NaN)}`));
-    this.roc.legend.replaceChildren(...(sum(entries.map((entry) => entry.title.length + 4)) < innerWidth / 19 ? entries : []));
+    const drawn = groups.map((group, at) => [group, stop.auc[at]]).filter(([, area]) => area !== null);
+    this.roc.legend.replaceChildren(...drawn.map(([group, area]) => legendEntry(group, `${group.title}: AUC ${ratio(area)}`)));
   }
 
-  showResult(result, rules, stop, isBaseline) {
+  // `baseline` is null while the panel shows it, and `furthest` is the result at the last lambda.
+  showResult(result, rules, stop, baseline, furthest) {
     const { groups, words } = this.curves;
     const worst = result.groups[result.mostAffected];
     const reason = result.groups.filter((group) => group.compared).length < 2 ? "needs two groups" : "a group has no such rows";
@@ -108,8 +112,10 @@ class View {
       fprGap: gap(result.fprGap),
       fprNote: gapNote(result.fprGap, words.unfavorable),
       profit: whole(result.profit),
-      sentence: [isBaseline ? words.baseline : words.option, stop.remark, this.sentence(result), this.otherShare(result)].filter(Boolean).join(" "),
+      sentence: `${baseline ? words.option : words.baseline} ${this.sentence(result)}`,
+      cost: [stop.remark, baseline ? this.cost(result, baseline) : this.outlook(result, furthest), this.otherShare(result)].filter(Boolean).join(" "),
     });
+    this.crowd.show(result, rules);
     this.slots.di.parentElement.classList.toggle("lp-flagged", worst?.finding === "flagged");
     result.groups.forEach((group, at) => this.showGroup(group, rules[at], at));
     if (!this.curves.charts) return;
@@ -126,19 +132,38 @@ class View {
   }
 
   sentence({ groups, mostAffected, overallRate }) {
-    const { words, reference, trivialShare, band } = this.curves;
+    const { words, reference, trivialShare } = this.curves;
     if (overallRate >= 1 - trivialShare) return words.approvesAll;
     if (overallRate <= trivialShare) return words.deniesAll;
     if (mostAffected < 0) return words.noComparison;
-    const tprGap = Math.abs(groups[mostAffected].tpr.value - groups[reference].tpr.value);
     return fill(words.comparison, {
-      group: this.curves.groups[mostAffected].title,
-      reference: this.curves.groups[reference].title,
+      group: this.curves.groups[mostAffected].people,
+      reference: this.curves.groups[reference].people,
       groupRate: perHundred(groups[mostAffected].rate.value),
       referenceRate: perHundred(groups[reference].rate.value),
-      finding: fill(words[groups[mostAffected].finding], { low: band[0], high: band[1] }),
-      among: Number.isNaN(tprGap) ? "" : fill(words.among, { favorable: words.favorable, tprGap: points(tprGap) }),
     });
+  }
+
+  // In people: who gains and who loses most, and how many more decisions are wrong.
+  cost(result, baseline) {
+    const { words, groups } = this.curves;
+    const changes = groups
+      .map(({ title, compared }, at) => ({ title, change: compared ? Math.round(result.groups[at].rate.top - baseline.groups[at].rate.top) : 0 }))
+      .filter(({ change }) => change)
+      .sort((a, b) => b.change - a.change);
+    const ends = changes.length > 2 ? [changes[0], changes.at(-1)] : changes;
+    const approvals = ends.map(({ title, change }) => fill(words.approvals, { count: moreOrFewer(change), title }));
+    const wrong = Math.round(result.wrong - baseline.wrong);
+    const parts = [...approvals, ...(wrong ? [fill(words.wrong, { count: moreOrFewer(wrong), known: whole(result.known) })] : [])];
+    return parts.length ? fill(words.against, { changes: new Intl.ListFormat("en-US").format(parts) }) : "";
+  }
+
+  outlook(result, furthest) {
+    const { words, trivialShare } = this.curves;
+    if (!(furthest.gap < result.gap) || Math.min(furthest.overallRate, 1 - furthest.overallRate) <= trivialShare) return "";
+    const wrong = Math.round(furthest.wrong - result.wrong);
+    const price = wrong ? `, with ${fill(words.wrong, { count: moreOrFewer(wrong), known: whole(result.known) })}` : "";
+    return fill(words.outlook, { before: perHundred(result.gap), after: perHundred(furthest.gap), price });
   }
 
   showGroup(group, rule, at) {
@@ -152,7 +177,6 @@ class View {
     setCell(row, "n", whole(group.rate.bottom));
     setCell(row, "spd", signed(group.spd));
     setCell(row, "di", ratio(group.di), group.finding).classList.toggle("lp-flagged", group.finding === "flagged");
-    row.querySelector('[data-cell="mixed"]').textContent = rule.mixed;
     this.rocMarkers?.[at](group.fpr.value, group.tpr.value);
 
     const [low, high] = this.range;
@@ -164,6 +188,8 @@ class View {
     this.histograms[at].querySelector("figcaption small").textContent = `${percent(group.rate.value)} approved`;
   }
 }
+
+const moreOrFewer = (change) => `${whole(Math.abs(change))} ${change > 0 ? "more" : "fewer"}`;
 
 // Long counts would not fit their column.
 const count = (value) => (value < 1e5 ? whole(value) : `${whole(value / 1000)}k`);

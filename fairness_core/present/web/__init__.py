@@ -1,0 +1,46 @@
+"""The scripts and styles that run in a browser: in the dashboard, a report or a shared page."""
+
+import json
+from functools import cache
+from importlib.resources import files
+
+from jinja2 import Environment, FunctionLoader
+from markupsafe import Markup
+from plotly.offline import get_plotlyjs
+
+PANEL_SCRIPTS = ("numbers.js", "charts.js", "crowd.js", "view.js", "tour.js", "controls.js")
+
+
+@cache
+def asset(*names: str) -> str:
+    return "\n".join((files(__package__) / name).read_text(encoding="utf-8") for name in names)
+
+
+def shared_styles() -> str:
+    """The look of tables, legends and the buttons that save a chart."""
+    return asset("tables.css", "legend.css")
+
+
+def as_json(fields: object) -> str:
+    """Safe inside a script element, whatever the user's text."""
+    return json.dumps(fields, separators=(",", ":"), allow_nan=False).replace("<", "\\u003c")
+
+
+def render(template: str, **fields: object) -> bytes:
+    """A whole page, from one of the templates here."""
+    environment = Environment(loader=FunctionLoader(asset), autoescape=True)
+    environment.globals |= {"asset": asset, "shared_styles": shared_styles}
+    return environment.get_template(template).render(fields).encode()
+
+
+def page(title: str, body: Markup, styles: tuple[str, ...], scripts: tuple[str, ...]) -> bytes:
+    """One that follows the reader's light or dark theme."""
+    styles = ("page.css", *styles)
+    return render(
+        "base.html.jinja",
+        title=title,
+        body=body,
+        styles=styles,
+        scripts=scripts,
+        plotly=get_plotlyjs(),
+    )

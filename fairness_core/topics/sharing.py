@@ -1,0 +1,51 @@
+"""Every position that the live panel can be sent to, for a page that has no server to ask."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from fairness_core.base.errors import InputError
+from fairness_core.base.progress import as_one_step
+from fairness_core.scenario import Axes, Policy
+from fairness_core.topics.analysis import Analysis
+from fairness_core.topics.axes import axes_for, goal_merit
+from fairness_core.topics.cutoff import require_cutoff
+from fairness_core.topics.disparity import require_results
+from fairness_core.topics.frontier import Frontier, trace_frontier
+from fairness_core.topics.sliders import Position, Sliders, position, sliders
+
+
+@dataclass(frozen=True, eq=False)
+class Shared:
+    analysis: Analysis
+    groups: list[int]  # those with enough rows that their counts describe nobody in particular
+    sliders: Sliders
+    frontier: Frontier | None
+    axes: Axes
+    positions: dict[Policy, Position]
+
+
+def share(analysis: Analysis) -> Shared:
+    study, scenario, start = analysis.study, analysis.scenario, analysis.current.at_rest()
+    require_results(study.roles)
+    require_cutoff(study)
+    # An estimated group's counts are of everyone, so even a rare one's give nobody away.
+    is_shown = study.compared | bool(study.cohort.membership)
+    if not is_shown[study.cohort.reference]:
+        raise InputError(
+            "The reference group has too few applicants for its counts to be shared.",
+            "min_group_size",
+        )
+    stops, axes, frontier = sliders(start), axes_for(analysis), None
+    if axes.merit == "profit" and study.roles.amount:  # the amounts stay behind
+        axes = axes.but(merit="accuracy")
+    policies = [scenario.policy, *(Policy(preset=preset) for preset in stops.presets)]
+    if study.dataset.has_both_outcomes:
+        for_profit = goal_merit(study, scenario.target) == "profit"
+        frontier = trace_frontier(start, scenario.payoffs, for_profit, is_shown)
+        policies += [option.policy for option in frontier.points["option"]]
+    positions = {}
+    for done, policy in enumerate(distinct := dict.fromkeys(policies)):
+        with as_one_step("Working out every position", done / len(distinct)):
+            positions[policy] = position(analysis.but(policy=policy))
+    return Shared(analysis, np.flatnonzero(is_shown).tolist(), stops, frontier, axes, positions)

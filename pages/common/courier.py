@@ -1,0 +1,31 @@
+"""A small element that carries a position to a large one, and each of the user's moves back.
+
+The large one changes seldom, so Streamlit does not send it again.
+"""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import plotly
+import streamlit as st
+
+PLOTLY_URL = f"/fairlend/plotly-{plotly.__version__}.min.js"
+
+
+def script(name: str) -> str:
+    """One beside this file."""
+    return Path(__file__).with_name(name).read_text(encoding="utf-8")
+
+
+def carry(name: str, position: dict[str, Any], on_move: Callable[[dict[str, Any]], None]) -> None:
+    key, last_move = f"courier {name}", f"last move {name}"
+
+    def receive() -> None:
+        if move := st.session_state[key].get("move"):
+            st.session_state[last_move] = move.get("number")
+            on_move(move)
+
+    courier = st.components.v2.component("courier", js=script("courier.js"))
+    extras = {"answers": st.session_state.get(last_move, 0), "plotlyUrl": PLOTLY_URL}
+    courier(key=key, data=position | extras, on_move_change=receive)

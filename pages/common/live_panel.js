@@ -1,0 +1,9 @@
+// Streamlit calls this again whenever the data or the theme changes.
+export default function ({ data, parentElement }) {
+  const root = parentElement.querySelector(".lp");
+  const curves = JSON.parse(new TextDecoder().decode(data));
+  if (root.panel?.curves.fit !== curves.fit) root.panel = new Panel(root, curves);
+  const receive = () => window.fairlendCourier && root.panel.receive(window.fairlendCourier.position);
+  window.onFairlendPosition = receive;
+  receive();
+}
