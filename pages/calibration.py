@@ -8,7 +8,7 @@ from fairness_core.present.charts.calibration import (
     impossibility_figure,
 )
 from fairness_core.present.criteria import identity_display, present_criteria
-from fairness_core.present.parts import Chart, Folded, aside
+from fairness_core.present.parts import Chart, Folded, Text, aside
 from fairness_core.scenario import Toy
 from fairness_core.teaching import impossibility
 from fairness_core.topics.calibration import check_calibration
@@ -81,6 +81,7 @@ def hands_on() -> None:
         jump("Equal base rates", toy.but(base_rate_b=toy.base_rate_a, shift=0))
         jump("A perfect model", toy.but(auc=1, shift=0))
     criteria = impossibility.criteria(toy)
+    place([Text(impossibility.caution(toy), "warning")])
     place([*present_criteria(criteria, "Made-up groups"), identity_display(criteria.identity)])
 
 

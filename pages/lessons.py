@@ -1,116 +1,122 @@
-"""Lessons: short steps, each with a question, a live figure, something to try and an answer."""
+"""Lessons: short steps, each with a question, a prediction, a live figure and an answer."""
 
 from bisect import bisect_left
-from operator import attrgetter
+from functools import partial
+from typing import Any
 from urllib.parse import urlencode
 
 import streamlit as st
 
-from fairness_core.base.errors import InputError, quoted
-from fairness_core.present.charts.theme import projected
-from fairness_core.present.display import Display
-from fairness_core.present.parts import Chart
+from fairness_core.base import limits
+from fairness_core.base.errors import InputError
 from fairness_core.scenario import Bookmark, File, Scenario
-from fairness_core.teaching.facts import fill_in
-from fairness_core.teaching.figures import FIGURES
-from fairness_core.teaching.lesson import Lesson, LessonStep, lesson_files, read_lesson
-from pages.common import sources, state, text, widgets
-from pages.common.layout import place
+from fairness_core.teaching import homework
+from fairness_core.teaching.course import course_page, on_its_own_data
+from fairness_core.teaching.frames import played, tried
+from fairness_core.teaching.lesson import BUILT_IN, Lesson, LessonStep, lesson_files, read_lesson
+from fairness_core.topics.analysis import Analysis
+from pages.common import lesson_player, sources, state, text
+
+Place = tuple[bool, int, int]  # whether a teacher added the lesson, its number, and the step
 
 
-def open_file_fits(step: LessonStep) -> bool:
-    source = state.scenario().source
-    if not (step.open_file_if and isinstance(source, File)):
-        return False
-    layout = sources.table_for(source).layout
-    return layout is not None and layout.name.startswith(step.open_file_if)
+def on_the_open_data(lesson: Lesson, step: LessonStep) -> tuple[Analysis, dict[str, Any]] | None:
+    """None if the step does not ask for it, or it cannot serve."""
+    own = state.scenario()
+    is_asked = lesson.any_data and own.bookmark.own_data
+    if not (is_asked or (step.open_file_if and isinstance(own.source, File))):
+        return None
+    try:
+        start = sources.analysis_for(lesson.scenario(step, own))
+        layout = start.table.layout
+        if is_asked or (layout and layout.name.startswith(step.open_file_if or "")):
+            return start, played(step, start, forgives_answers=True)
+    except InputError as error:
+        is_absent = isinstance(error, sources.FileNeededError)  # whose name is the teacher's affair
+        why = "The link was made on a file that you do not have." if is_absent else error
+        if is_asked:
+            text.notice(f"This step cannot use your data, so it shows its own. {why}", "warning")
+    return None
 
 
-def tried(step: LessonStep, scenario: Scenario, key: str) -> Scenario:
-    """The scenario as the reader has changed it."""
-    if step.buttons:
-        names = list(step.buttons)
-        name = st.segmented_control(
-            "Try",
-            names,
-            default=names[0],
-            required=True,
-            key=key,
-            label_visibility="collapsed",
-            wrap=True,
-        )
-        scenario = scenario.merged(step.buttons[name or names[0]])
-    if slider := step.slider:
-        scale = 100 if slider.in_points else 1
-        try:
-            start = round(scale * float(attrgetter(slider.setting)(scenario)), 8)
-        except (AttributeError, TypeError, ValueError) as error:
-            raise InputError(
-                f"The slider's setting {quoted(slider.setting)} is not a number."
-            ) from error
-        start, ends = min(max(start, slider.low), slider.high), (slider.low, slider.high)
-        value = st.slider(slider.label, *ends, start, slider.step, "%g", f"{key} slider")
-        scenario = scenario.with_setting(slider.setting, value / scale)
-    return scenario
-
-
-def show(lesson: Lesson, step: LessonStep, key: str) -> None:
-    text.lead(step.question)
-    words, picture = st.columns([9, 11], gap="medium")
-    answer = st.expander("Show the answer", key=f"{key} answer", on_change="rerun")
-    footer = st.container(horizontal=True, vertical_alignment="center")
-    on_own_data = lesson.any_data and footer.toggle("Use my data")
-    own = state.scenario() if on_own_data or open_file_fits(step) else None
-    start = sources.analysis_for(lesson.scenario(step, own))
-    with words:
-        if step.text:
-            text.say(fill_in(step.text, start))
-        text.notice(f"Try it: {fill_in(step.try_this, start)}")
-        now = sources.analysis_for(tried(step, start.scenario, key))
-    with picture:
-        if isinstance(figure := FIGURES[step.figure](now), Display):
-            place([figure])
-        else:
-            place([Chart(projected(figure), step.question)])
-    if answer.open:
-        with answer:
-            text.say(fill_in(step.answer, start, now))
+def show(lesson: Lesson, step: LessonStep, footer: st.delta_generator.DeltaGenerator) -> None:
+    own = state.scenario()
+    with st.container():  # whatever it holds, so that the player is never mounted afresh
+        on_open = on_the_open_data(lesson, step)
+    start, frames = on_open or on_its_own_data(lesson, step)
+    lesson_player.show(frames)
+    now = tried(step, start, own.bookmark)
+    exact = {"scenario": now.scenario.to_link()} | ({"tab": step.tab} if step.tab else {})
+    page = step.page.removeprefix("explore")
+    for_students = Scenario(**dict(own.study) if on_open else {}, bookmark=own.bookmark)
+    links = {  # each opens a new tab, so that the lesson and the scenario in force stay as they are
+        "Open this exact scenario": f"./{page}?{urlencode(exact)}",
+        "Link to this step": f"./lessons?scenario={for_students.to_link()}",
+    }
     with footer:
         text.aside(f"Data: {now.table.origin.name}")
-        # A new tab, so that the lesson and the scenario in force both stay as they are.
-        query = {"scenario": now.scenario.to_link()} | ({"tab": step.tab} if step.tab else {})
-        address = f"./{'' if step.page == 'explore' else step.page}?{urlencode(query)}"
-        st.link_button("Open this exact scenario", address, icon=":material/open_in_new:")
+        for label, address in links.items():
+            st.link_button(label, address, icon=":material/open_in_new:")
 
 
-def turn_to(lesson: int, step: int = 0) -> None:
-    state.adopt(state.scenario().but(bookmark=Bookmark(lesson=lesson, step=step)))
+def offer_downloads(lessons: list[Lesson]) -> None:
+    download = partial(st.download_button, on_click="ignore", width="stretch")
+    download("Every lesson, as one file", partial(course_page, lessons), "lessons.html")
+    text.aside("It stays live offline, or on any course site, with no Python.")
+    students = st.number_input("Students", 1, limits.STUDENTS, 30)
+    first = st.number_input("First seed", 0, 10**9, 1)
+    for label, name, write in (
+        ("Homework, a sheet each", "homework.html", homework.sheets),
+        ("Its answer key", "homework-key.html", homework.key),
+    ):
+        download(label, partial(write, range(first, first + students)), name)
 
 
-lessons = []
-for path in lesson_files(sources.launch().lessons):
-    with widgets.explained():
-        lessons.append(read_lesson(path))
+def turn_to(is_added: bool, lesson: int, step: int = 0) -> None:
+    own_data = state.scenario().bookmark.own_data
+    bookmark = Bookmark(is_added=is_added, lesson=lesson, step=step, own_data=own_data)
+    state.adopt(state.scenario().but(bookmark=bookmark))
 
-places = [(at, step) for at, one in enumerate(lessons) for step in range(len(one.steps))]
-bookmark = state.scenario().bookmark
-here = min(bisect_left(places, (bookmark.lesson, bookmark.step)), len(places) - 1)
-number, step = places[here]
-lesson = lessons[number]
 
-with st.container(horizontal=True, vertical_alignment="center", key="top"):
+top, lessons = st.container(horizontal=True, vertical_alignment="center", key="top"), {}
+with st.container():
+    for is_added, folder in (False, BUILT_IN), (True, sources.launch().lessons):
+        for at, path in enumerate(lesson_files(folder)):
+            try:
+                lessons[is_added, at] = read_lesson(path)
+            except InputError as error:
+                text.notice(str(error), "warning")
+
+places: list[Place] = [
+    (*key, step) for key, one in lessons.items() for step in range(len(one.steps))
+]
+bookmark, keys = state.scenario().bookmark, list(lessons)
+here = min(
+    bisect_left(places, (bookmark.is_added, bookmark.lesson, bookmark.step)), len(places) - 1
+)
+lesson, step = lessons[places[here][:2]], places[here][2]
+
+with top:
     st.title("Lessons", anchor=False, width="content")
     st.selectbox(
         "Lesson",
-        range(len(lessons)),
-        format_func=lambda at: f"{at + 1}. {lessons[at].title}",
+        range(len(keys)),
+        format_func=lambda at: f"{at + 1}. {lessons[keys[at]].title}",
         label_visibility="collapsed",
-        **state.controlled("lesson", number, turn_to),
+        **state.controlled("lesson", keys.index(places[here][:2]), lambda at: turn_to(*keys[at])),
     )
     with st.container(horizontal=True, vertical_alignment="center", width="content", wrap=False):
         st.text(f"Step {step + 1} of {len(lesson.steps)}")
         st.button("Back", on_click=turn_to, args=places[here - 1], disabled=here == 0)
         st.button("Next", on_click=turn_to, args=places[(here + 1) % len(places)], type="primary")
 
-with st.container(key="lesson-step"), widgets.explained():
-    show(lesson, lesson.steps[step], f"lesson {number} {step}")
+stage, footer = st.container(), st.container(horizontal=True, vertical_alignment="center")
+if lesson.any_data:
+    footer.toggle("Use my data", **state.setting("bookmark.own_data"))
+with stage:
+    try:
+        show(lesson, lesson.steps[step], footer)
+    except InputError as error:
+        text.notice(str(error), "warning")
+with footer, st.popover("For teachers"):
+    offer_downloads(list(lessons.values()))

@@ -8,11 +8,12 @@ from typing import Any
 import streamlit as st
 
 from fairness_core.base.errors import InputError, listed, quoted
-from fairness_core.present.findings import headline, what_is_audited
+from fairness_core.present.findings import what_is_audited
 from fairness_core.present.formula import formula_file, how_to_use
 from fairness_core.present.options import present_options
 from fairness_core.present.parts import Text, aside
 from fairness_core.present.report.exports import EXPORTS
+from fairness_core.present.report.first_page import brief, first_page, plain_headline
 from fairness_core.present.review import carried_over, changed_figures
 from fairness_core.present.wording import joined
 from fairness_core.scenario import Pin, Review
@@ -35,7 +36,7 @@ def tied(name: str, value: Any) -> dict[str, Any]:
 def opening(analysis: Analysis) -> None:
     findings = audit_for_findings(analysis.study)
     note = aside(what_is_audited(findings), "The report opens with this, whatever options you try.")
-    place([Text(headline(findings), "lead"), note])
+    place([Text(plain_headline(findings), "lead"), note])
 
 
 def side_by_side(analysis: Analysis, review: Review) -> None:
@@ -143,5 +144,8 @@ with widgets.explained():
     write_up(in_force, in_review)
     if st.button("Download…", type="primary", icon=":material/download:"):
         downloads(in_force, in_review)
+    st.header("Page one, as it stands", anchor=False)
+    with st.container(border=True, key="page-one"):
+        place([*first_page(brief(in_force, in_review)), aside("A block for signatures follows.")])
 st.header("Pick up where you left off", anchor=False)
 saved.open_review()

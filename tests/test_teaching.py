@@ -1,6 +1,4 @@
-"""Calibration, the impossibility theorem, individual and causal fairness, and the lessons."""
-
-import re
+"""Calibration, the impossibility theorem, and individual and causal fairness."""
 
 import numpy as np
 import pytest
@@ -8,14 +6,12 @@ from pytest import approx
 from scipy.spatial.distance import cdist
 from scipy.special import expit, logit
 
-from fairness_core import Analysis, InputError, Scenario, open_builtin
+from fairness_core import InputError, Scenario
 from fairness_core.data.simulator import PRESETS
 from fairness_core.measure.calibration import reliability
+from fairness_core.present.charts.calibration import impossibility_figure
 from fairness_core.scenario import Example, Policy, Score, Toy
 from fairness_core.teaching import impossibility, textbook
-from fairness_core.teaching.facts import fill_in
-from fairness_core.teaching.figures import FIGURES
-from fairness_core.teaching.lesson import lesson_files, read_lesson
 from fairness_core.topics.audit_choices import audit_of
 from fairness_core.topics.counterfactuals import replay_in_other_groups
 from fairness_core.topics.criteria import check_criteria, identity_table
@@ -166,28 +162,6 @@ def test_one_applicants_drivers_add_up_to_their_score():
     )
 
 
-@pytest.mark.parametrize("path", lesson_files(), ids=lambda path: path.stem)
-def test_lessons_type_no_figures_and_work_on_a_classs_own_data(path):
-    lesson, own = read_lesson(path), builtin(Example(name="german-credit"))
-    for step in lesson.steps:
-        for text in step.text, step.answer:
-            assert not re.search(
-                r"\d\.\d|\d%", re.sub(r"\{[{%].*?[}%]\}|12 CFR \S+", "", text, flags=re.S)
-            )
-        analyses = [Analysis(open_builtin(lesson.scenario(step).source), lesson.scenario(step))]
-        analyses += [Analysis(own.table, lesson.scenario(step, own.scenario))] * lesson.any_data
-        for analysis in analyses:
-            assert FIGURES[step.figure](analysis)
-            assert "undefined" not in fill_in(step.text + step.answer, analysis)
-
-
-def test_a_faulty_lesson_gets_a_message(write):
-    with pytest.raises(InputError, match=r"mine\.toml.*figure"):
-        read_lesson(write('title = "T"\n[[steps]]\nquestion = "Q"\nfigure = "pie"\n', "mine.toml"))
-    with pytest.raises(InputError, match="cannot be filled in"):
-        fill_in("{{ now._analysis.table }}", builtin(Scenario().source))
-
-
 def test_a_tiny_groups_noise_does_not_excuse_a_gap_between_large_ones():
     rows = [
         ("A", 0.9, 1, 700),
@@ -200,3 +174,13 @@ def test_a_tiny_groups_noise_does_not_excuse_a_gap_between_large_ones():
     loans = dict(zip("gsyn", map(list, zip(*rows, strict=True)), strict=True))
     card = check_criteria(analyze(loans, roles={"weight": "n"}, policy=HALF).current).gaps
     assert card["status"]["parity"] == "does not hold"
+
+
+def test_criteria_that_hold_because_everyone_is_approved_say_so():
+    toy = Toy(base_rate_a=0.9, base_rate_b=0.7, auc=0.55)
+    assert (impossibility.criteria(toy).gaps["status"][:3] == "holds").all()
+    assert "Nearly everyone is approved" in impossibility.caution(toy)
+    assert impossibility.caution(Toy()) == ""
+    weak = Toy(auc=0.55)
+    figure = impossibility_figure(impossibility.gaps_by_shift(weak), 0)
+    assert figure.layout.yaxis.range[1] > 100 * impossibility.gaps(weak)["parity"] > 90

@@ -4,12 +4,14 @@ import atexit
 import gc
 import shlex
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import click
 
 from fairness_core import __version__
+from fairness_core.base import limits
 from fairness_core.base.errors import CodesError, InputError
 from fairness_core.cli.options import (
     Finite,
@@ -30,6 +32,25 @@ _OPTION_NAMES = {  # where they differ from the setting's
     "challenger_lower_is_better": "challenger-lower-is-better or --challenger-higher-is-better",
 }
 _OF_A_FIT = {"features", "test_size", "ridge", "seed"}
+
+_lessons_option = click.option(
+    "--lessons",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="A folder of your own lesson files.",
+)
+_scenario_option = click.option(
+    "--scenario",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="A saved review, in place of the roles.",
+)
+_penalty_option = click.option(
+    "--lambda", "penalty", type=Finite(0, 1e6), help="A penalty to try, as a what-if."
+)
+
+
+def _output_option(what: str) -> Callable[[Any], Any]:
+    file = click.Path(dir_okay=False, path_type=Path)
+    return click.option("-o", "--output", required=True, type=file, help=what)
 
 
 class _DashboardByDefault(click.Group):
@@ -62,11 +83,7 @@ def fairlend() -> None:
     metavar="ADDRESS",
     help="Serve other computers on this address; alone, on all of them. [default: this computer]",
 )
-@click.option(
-    "--lessons",
-    type=click.Path(exists=True, file_okay=False, path_type=Path),
-    help="A folder of your own lesson files.",
-)
+@_lessons_option
 @click.option("--no-browser", is_flag=True, help="Do not open a browser.")
 @data_options
 @role_options
@@ -113,13 +130,7 @@ def audit(context: click.Context, /, as_json: bool, **options: Any) -> None:
 @click.option("--more-is-better", multiple=True, metavar="COL", help="A factor to rank them on.")
 @click.option("--less-is-better", multiple=True, metavar="COL", help="The same, the other way.")
 @click.option("--id", metavar="COL", help="[default: a column named like a loan's ID, or the row]")
-@click.option(
-    "-o",
-    "--output",
-    required=True,
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="A .csv or .xlsx file. It holds applicants' rows.",
-)
+@_output_option("A .csv or .xlsx file. It holds applicants' rows.")
 @click.pass_context
 def pairs(context: click.Context, /, **options: Any) -> None:
     """List denied applicants beside approved reference applicants who looked no better."""
@@ -170,23 +181,15 @@ def compare(context: click.Context, /, as_json: bool, **options: Any) -> None:
 @click.argument("file", required=False)
 @data_options
 @role_options
-@click.option(
-    "--scenario",
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
-    help="A saved review, in place of the roles.",
-)
+@_scenario_option
 @fix_options
 @follow_up_options
 @challenger_options
-@click.option("--lambda", "penalty", type=Finite(0, 1e6), help="A penalty to try, as a what-if.")
+@_penalty_option
 @click.option("--apply-to", metavar="FILE", help="Decide this file's applicants, into a .csv.")
 @click.option("--only-model", is_flag=True, help="Write the model: a table (.csv) or trees (.txt).")
-@click.option(
-    "-o",
-    "--output",
-    required=True,
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="A report (.html), a workbook (.xlsx), or each applicant's score and decision (.csv).",
+@_output_option(
+    "A report (.html), a workbook (.xlsx), or each applicant's score and decision (.csv)."
 )
 @click.pass_context
 def report(context: click.Context, /, **options: Any) -> None:
@@ -194,6 +197,37 @@ def report(context: click.Context, /, **options: Any) -> None:
     from fairness_core.cli.report_command import write_report
 
     click.echo(write_report(options, typed_options(context)))
+
+
+@fairlend.command()
+@click.argument("file", required=False)
+@data_options
+@role_options
+@_scenario_option
+@fix_options
+@_penalty_option
+@click.option("--course", is_flag=True, help="Write the lessons, in place of Explore.")
+@_lessons_option
+@_output_option("An .html file.")
+@click.pass_context
+def share(context: click.Context, /, **options: Any) -> None:
+    """Write Explore as one file that stays live offline. With no data, it is on simulated loans."""
+    from fairness_core.cli.share_command import write_shared
+
+    typed = typed_options(context)
+    refuse_ignored(typed, {"accept_loss"}, "a shared page holds no search")
+    click.echo(write_shared(options, typed))
+
+
+@fairlend.command()
+@click.option("--students", type=click.IntRange(1, limits.STUDENTS), required=True)
+@click.option("--seed", type=click.IntRange(0, 10**9), default=1, help="The first sheet's.")
+@_output_option("An .html file, to print. The key is written beside it.")
+def homework(output: Path, students: int, seed: int) -> None:
+    """Write homework with different applicants for each student, and its key."""
+    from fairness_core.cli.share_command import write_homework
+
+    click.echo(write_homework(output, students, seed))
 
 
 @fairlend.command()

@@ -4,17 +4,13 @@ from pathlib import Path
 
 import click
 
-from fairness_core.base import limits
-from fairness_core.base.errors import InputError, listed, quoted
-from fairness_core.cli.opening import counted_if_asked, open_scenario, open_source
+from fairness_core.base.errors import InputError, listed
 from fairness_core.cli.options import refuse_ignored
 from fairness_core.cli.output import refuse_to_overwrite
-from fairness_core.data.examples import open_builtin
+from fairness_core.cli.reviews import open_review
 from fairness_core.files.reading import open_table
-from fairness_core.files.table import Table
-from fairness_core.library.follow_up import ASKING, require_usable_columns
+from fairness_core.library.follow_up import ASKING
 from fairness_core.library.role_options import Options
-from fairness_core.library.settings import reading_from, require_fix_options
 from fairness_core.present.alternatives import search_verdict
 from fairness_core.present.display import printable
 from fairness_core.present.formula import formula_file, how_to_use
@@ -26,23 +22,12 @@ from fairness_core.present.report.exports import (
 )
 from fairness_core.present.review import carried_over, changed_figures
 from fairness_core.present.wording import joined
-from fairness_core.scenario import File, Pin, Reading, Review
+from fairness_core.scenario import Pin, Review
 from fairness_core.topics.alternatives import search_alternatives
 from fairness_core.topics.analysis import Analysis
-from fairness_core.topics.cutoff import lacks_cutoff, require_cutoff
+from fairness_core.topics.cutoff import lacks_cutoff
 from fairness_core.topics.formula import write_out
 from fairness_core.topics.options import option_to_export
-
-_BESIDE_A_REVIEW = {
-    "spark",
-    "score_decimals",
-    "file",
-    "scenario",
-    "output",
-    "apply_to",
-    "only_model",
-    *Reading.model_fields,
-}
 
 
 def write_report(options: Options, given: set[str]) -> str:
@@ -56,18 +41,8 @@ def write_report(options: Options, given: set[str]) -> str:
         )
     if options["only_model"] or export is decisions_csv:
         refuse_ignored(given, {*ASKING, "challenger"}, "only a report or a workbook has its answer")
-    file = options["file"]
-    refuse_to_overwrite(output, file, options["apply_to"])
-    if options["scenario"]:
-        table, review = _saved(options, given)
-    elif file:
-        table, scenario = open_scenario(options)
-        review = Review(scenario=scenario.merged({"source": {"digest": table.origin.digest()}}))
-        require_cutoff((analysis := Analysis(table, review.scenario)).study)
-        require_fix_options(analysis, options)
-        require_usable_columns(analysis)
-    else:
-        raise InputError("Name the data file, or a saved review (--scenario).")
+    refuse_to_overwrite(output, options["file"], options["apply_to"])
+    table, review = open_review(options, given)
     analysis = Analysis(table, review.scenario)
     found = ""
     if options["accept_loss"] is not None and (options["only_model"] or export is decisions_csv):
@@ -109,34 +84,3 @@ def _model_file(analysis: Analysis, review: Review, output: Path) -> tuple[bytes
     if output.suffix.lower() != (suffix := Path(name).suffix):
         raise InputError(f"This model is written to a {suffix} file, such as {name}.")
     return content, [how_to_use(formula)]
-
-
-def _saved(options: Options, given: set[str]) -> tuple[Table, Review]:
-    try:
-        with options["scenario"].open("rb") as stream:
-            review = Review.from_json(stream.read(limits.SCENARIO_BYTES + 1))
-    except OSError as error:
-        raise InputError(f"Cannot read the review: {error.strerror}.") from error
-    allowed = _BESIDE_A_REVIEW
-    if lacks_cutoff(review.scenario.roles):
-        allowed = allowed | {"threshold"}
-        review = review.with_setting("scenario.roles.score.cutoff", options["threshold"])
-    given = {name.replace("penalty", "lambda") for name in given}
-    refuse_ignored(given, given - allowed, "a saved review holds its own settings")
-    saved = review.scenario.source
-    if not isinstance(saved, File):
-        if options["file"]:
-            raise InputError("This review is on simulated or bundled data, so leave out the file.")
-        return open_builtin(saved), review
-    if not options["file"]:
-        raise InputError(
-            f"This review is for {quoted(saved.name)}. Name that file, or a newer one."
-        )
-    reading = saved.reading.but(**reading_from(options).model_dump(exclude_defaults=True))
-    for markers in "missing", "not_missing":  # an answer adds to those already given
-        every = dict.fromkeys((*getattr(saved.reading, markers), *options[markers]))
-        reading = reading.but(**{markers: tuple(every)})
-    table = counted_if_asked(*open_source(options, reading), review.scenario.roles, options)
-    return table, review.on(
-        File(name=table.origin.name, digest=table.origin.digest(), reading=reading)
-    )

@@ -3,6 +3,9 @@
 import hashlib
 from dataclasses import dataclass, replace
 from pathlib import Path
+from threading import Condition
+
+import cachetools
 
 from fairness_core.base.progress import progress
 from fairness_core.data.guessing import guess_roles
@@ -105,3 +108,14 @@ def starting_scenario(source: Simulation | Example) -> Scenario:
     if source.name == "fannie-mae-2008":
         roles = roles.but(weight="mortgages", protected=roles.protected.but(reference="Asian"))
     return Scenario(source=source, roles=roles)
+
+
+def shared_builtin(source: Simulation | Example) -> Table:
+    """The same table for everyone who asks, and with it every model fitted on it."""
+    is_large = isinstance(source, Simulation) and source.size > _LARGE_SIMULATION
+    return (_open_large if is_large else _open_small)(source)
+
+
+_LARGE_SIMULATION = 200_000
+_open_small = cachetools.cached(cachetools.LRUCache(48), condition=Condition())(open_builtin)
+_open_large = cachetools.cached(cachetools.LRUCache(2), condition=Condition())(open_builtin)

@@ -93,7 +93,8 @@ def beyond_chance(groups: pd.DataFrame, but_not: int | None) -> pd.DataFrame:
 
 
 def _for_the_leading_group(found: Controlled) -> str:
-    cohort, allowing = found.audit.cohort, f"allowing for {in_series(found.controls.names)}"
+    names = list(map(wording.plain_name, found.controls.names))
+    cohort, allowing = found.audit.cohort, f"allowing for {in_series(names)}"
     if (group := found.audit.leading_group()) is None:
         return f"No group has enough rows to compare, {allowing}."
     row, title = found.groups.loc[group], cohort.titles[group]

@@ -33,23 +33,7 @@ def what_is_audited(audit: Audit) -> str:
 
 def audit_findings(audit: Audit) -> list[str]:
     """A headline, then each flagged group with its size and chance, then who was not judged."""
-    cohort, table = audit.cohort, audit.table()
-    names = cohort.groups if cohort.membership else cohort.titles
-    small = [names[at] for at in cohort.others if not audit.compared[at]]
-    why = (
-        "Too rare, or too hard to tell apart, to judge"
-        if cohort.membership
-        else "Too few rows to judge"
-    )
-    caveats = [f"{why}: {in_series(small)}."] if small else []
-    caveats += [
-        f"The flag for {cohort.titles[at]} is unclear: with no ZIP code, its ratio could be "
-        "anywhere from "
-        f"{row['di']:.3f} to {row['di_weighted']:.3f}."
-        for at, row in table[table["finding"] == UNCLEAR].iterrows()
-    ]
-    if cohort.ungrouped[1] >= _NOTABLY_MISSING * (cohort.ungrouped[1] + cohort.size):
-        caveats.append(ungrouped_finding(audit))
+    cohort, table, caveats = audit.cohort, audit.table(), unjudged_groups(audit)
     if (lead := audit.leading_group()) is None:
         return [headline(audit), *caveats]
 
@@ -67,12 +51,44 @@ def audit_findings(audit: Audit) -> list[str]:
             for at in others
         ),
     ]
+    return [*findings, *caveats]
+
+
+def unjudged_groups(audit: Audit) -> list[str]:
+    """Those for whom the findings say less than they seem to."""
+    cohort, table, band = audit.cohort, audit.table(), audit.screening
+    names = cohort.groups if cohort.membership else cohort.titles
+    small = [names[at] for at in cohort.others if not audit.compared[at]]
+    why = (
+        "Too rare, or too hard to tell apart, to judge"
+        if cohort.membership
+        else "Too few rows to judge"
+    )
+    caveats = [f"{why}: {in_series(small)}."] if small else []
+    caveats += [
+        f"The flag for {cohort.titles[at]} is unclear: with no ZIP code, its ratio could be "
+        "anywhere from "
+        f"{row['di']:.3f} to {row['di_weighted']:.3f}."
+        for at, row in table[table["finding"] == UNCLEAR].iterrows()
+    ]
+    if cohort.ungrouped[1] >= _NOTABLY_MISSING * (cohort.ungrouped[1] + cohort.size):
+        caveats.append(ungrouped_finding(audit))
     could_be_outside = (table["di_low"] < band.low) | (table["di_high"] > band.high)
     unsure = table.index[could_be_outside & (table["finding"] == NOT_FLAGGED)]
     if len(unsure) and not audit.flagged():
         whom = in_series([cohort.titles[at] for at in unsure])
-        findings.append(f"With this many rows, a flag cannot be ruled out for {whom}.")
-    return [*findings, *caveats]
+        caveats.insert(0, f"With this many rows, a flag cannot be ruled out for {whom}.")
+    return caveats
+
+
+def in_people(audit: Audit) -> str:
+    """The leading group's disparity as a count, and whether it could be chance."""
+    if (lead := audit.leading_group()) is None:
+        return ""
+    return (
+        f"The group had {_shortfall(audit, lead)} than equal rates would give. The difference "
+        f"{_chance(audit, lead, with_p=False)}."
+    )
 
 
 def headline(audit: Audit) -> str:
@@ -134,11 +150,11 @@ def _shortfall(audit: Audit, group: int) -> str:
     return f"{change} {results} among its {row['n']:,} applicants"
 
 
-def _chance(audit: Audit, group: int) -> str:
+def _chance(audit: Audit, group: int, with_p: bool = True) -> str:
     p_value = audit.table()["p_holm"][group]
     size = "< 0.001" if p_value < 0.001 else f"= {wording.p_value(p_value)}"
     verb = "is unlikely to be" if p_value < _SIGNIFICANT else "could be"
-    return f"{verb} chance (adjusted p {size})"
+    return f"{verb} chance" + f" (adjusted p {size})" * with_p
 
 
 def ungrouped_finding(audit: Audit) -> str:

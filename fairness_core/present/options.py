@@ -130,7 +130,6 @@ def option_in_words(options: ReviewedOptions, at: int) -> str:
     """What one option would change, against the baseline."""
     base, row, evaluation = options.table.iloc[0], options.table.iloc[at], options.evaluations[at]
     study, gap = evaluation.study, wording.CRITERIA[options.evaluations[0].criterion].meaning
-    warning = with_warnings(options.table)["note"].iloc[at]
     method = _other_score(evaluation, options) + _method(evaluation)
     verb = {-1: "narrow", 1: "widen"}.get(np.sign(round(row["gap"] - base["gap"], 3)), "take")
     accuracy = (
@@ -143,10 +142,16 @@ def option_in_words(options: ReviewedOptions, at: int) -> str:
         f"{'' if np.isnan(row['accuracy']) else accuracy}. "
         f"Approvals: {approvals_in_words(options, at)}.",
         lever_in_words(main_lever(options.evaluations[0], evaluation)),
-        warning and f"Caution, {warning}.",
-        "It uses the protected attribute in the decision."
-        if attribute_use(evaluation).in_the_decision
-        else "",
+        option_cautions(options, at),
+    )
+
+
+def option_cautions(options: ReviewedOptions, at: int) -> str:
+    warning = with_warnings(options.table)["note"].iloc[at]
+    is_by_group = attribute_use(options.evaluations[at]).in_the_decision
+    return joined(
+        warning and f"{wording.capitalized(warning)}.",
+        "It uses the protected attribute in the decision." if is_by_group else "",
     )
 
 

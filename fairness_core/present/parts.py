@@ -15,7 +15,7 @@ class Text:
     """Words that are more, or less, than a paragraph. A plain `str` is a paragraph."""
 
     words: str
-    style: Literal["heading", "lead", "aside", "info", "warning"]
+    style: Literal["heading", "lead", "aside", "info", "warning", "question"]
 
 
 @dataclass(frozen=True, eq=False)

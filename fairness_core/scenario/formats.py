@@ -15,6 +15,7 @@ from fairness_core.base import limits
 from fairness_core.base.errors import InputError
 
 VERSION = 2
+_LESSONS_IN_VERSION_1 = 8  # a teacher's were numbered on from these
 
 
 def up_to_date(fields: object) -> dict[str, Any]:
@@ -51,6 +52,8 @@ def _from_version_1(fields: dict[str, Any]) -> None:
         is_textbook = source.get("kind") == "example" and source.get("name") == "textbook"
         if (is_textbook or source.get("kind") == "simulation") and not roles.get("score"):
             scenario["cutoff_rule"] = "half"
+        if (bookmark := scenario.get("bookmark", {})).get("lesson", 0) >= _LESSONS_IN_VERSION_1:
+            bookmark |= {"is_added": True, "lesson": bookmark["lesson"] - _LESSONS_IN_VERSION_1}
         # Version 1 audited a score at whatever thresholds were in force.
         of_decisions = audit.pop("of_decisions", None)
         if of_decisions or (of_decisions is None and roles.get("score")):

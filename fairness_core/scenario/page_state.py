@@ -82,10 +82,14 @@ class Toy(Settings):
 
 
 class Bookmark(Settings):
-    """The reader's place in the lessons, counted from 0."""
+    """The reader's place in the lessons, counted from 0, and how they have left its controls."""
 
+    is_added: bool = False  # by a teacher; these are counted apart, so new built-in ones move none
     lesson: Annotated[int, Field(ge=0)] = 0
     step: Annotated[int, Field(ge=0)] = 0
+    button: Annotated[int, Field(ge=0)] = 0
+    slider: float | None = None
+    own_data: bool = False
 
 
 Merit = Literal["accuracy", "auc", "profit"]

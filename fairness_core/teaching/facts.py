@@ -1,21 +1,26 @@
 """The numbers that a lesson's text can quote. docs/teaching.md lists them for authors."""
 
+import math
+import re
+from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
-from jinja2 import StrictUndefined, TemplateError
+from jinja2 import StrictUndefined, Template, TemplateError
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from fairness_core.base.errors import InputError
+from fairness_core.data.examples import shared_builtin
 from fairness_core.evaluation.evaluation import judge_all
 from fairness_core.evaluation.summaries import summary_against_first
 from fairness_core.present import law, wording
 from fairness_core.present.criteria import named_criteria
 from fairness_core.present.findings import audit_findings
-from fairness_core.present.fixes import best_in_words
+from fairness_core.present.fixes import best_in_words, cheapest_fix
 from fairness_core.present.reweighing import conclusion, named_stages
 from fairness_core.present.stakeholders import named_choices, price_of_the_rule
 from fairness_core.present.wording import joined
-from fairness_core.scenario import Simulation
+from fairness_core.scenario import File, Simulation
 from fairness_core.teaching import impossibility, textbook
 from fairness_core.topics.analysis import Analysis
 from fairness_core.topics.audit_choices import protected_classes
@@ -28,6 +33,31 @@ from fairness_core.topics.reweighing import reweighing_stages
 from fairness_core.topics.stakeholders import bargain
 
 Row = dict[str, Any]
+BULLET, _BREAK = "• ", "\u2029"
+_USUAL_NEED = "two groups with enough rows, and applicants with each outcome in both"
+_LAW = {"by_group": law.PER_GROUP_CAUTION, "no_safe_fix": law.NO_SAFE_FIX, "as_of": law.AS_OF}
+
+
+def changed(analysis: Analysis, changes: dict[str, Any]) -> Analysis:
+    """With these settings, each of which is then really in force."""
+    scenario = analysis.scenario.merged(changes)
+    if scenario.source == analysis.scenario.source:
+        analysis = Analysis(analysis.table, scenario)
+    elif isinstance(scenario.source, File):
+        raise InputError("A lesson cannot change which file is read.")
+    else:
+        analysis = Analysis(shared_builtin(scenario.source), scenario)
+    if scenario.penalty:
+        penalty_stops(analysis)
+    return analysis
+
+
+def penalty_stops(analysis: Analysis) -> list[float]:
+    if not analysis.current.takes_penalty:
+        raise InputError(
+            "The penalty needs features, to train a model on or to correct the score from."
+        )
+    return analysis.current.penalties()
 
 
 class Facts:
@@ -38,11 +68,11 @@ class Facts:
         self.simulated = isinstance(self.scenario.source, Simulation)
 
     def but(self, **changes: Any) -> "Facts":
-        return Facts(Analysis(self._analysis.table, self.scenario.merged(changes)))
+        return Facts(changed(self._analysis, changes))
 
     def closed(self) -> "Facts":
         """At the last lambda on the slider."""
-        return self.but(penalty=self._analysis.current.penalties()[-1])
+        return self.but(penalty=penalty_stops(self._analysis)[-1])
 
     def result(self) -> Row:
         current = self._analysis.current
@@ -79,6 +109,9 @@ class Facts:
     def fixes(self) -> dict[str, Row]:
         return best_in_words(compare_fixes(self._analysis)).to_dict("index")
 
+    def cheapest_fix(self) -> str:
+        return cheapest_fix(compare_fixes(self._analysis))
+
     def choices(self) -> dict[str, Row]:
         return named_choices(bargain(self._analysis)).set_index("name").to_dict("index")
 
@@ -104,19 +137,53 @@ class Facts:
         return audit_of_outcomes(self._analysis.study)
 
 
-_templates = ImmutableSandboxedEnvironment(undefined=StrictUndefined)
-_templates.filters |= {
-    "percent": lambda value: wording.number(value, ".1%"),
-    "points": wording.points,
-    "number": wording.number,
-    "whole": lambda value: wording.number(value, ",.0f"),
+def _needing(value: float, what: str = _USUAL_NEED) -> float:
+    if math.isnan(value):
+        raise InputError(f"One of its figures is undefined. It needs {what}.")
+    return value
+
+
+def _number(value: float, spec: str = ".3f") -> str:
+    return wording.number(_needing(value), spec)
+
+
+_FORMATS: dict[str, Callable[[float], str]] = {
+    "percent": lambda value: _number(value, ".1%"),
+    "points": lambda value: wording.points(_needing(value)),
+    "number": _number,
+    "whole": lambda value: _number(value, ",.0f"),
 }
 
 
+def _moves(before: float, after: float, how: str = "percent") -> str:
+    """
+    >>> _moves(0.5, 0.25), _moves(0.1, 0.10001, "points")
+    ('falls from 50.0% to 25.0%', 'stays at 10.0 points')
+    """
+    first, last = _FORMATS[how](before), _FORMATS[how](after)
+    if first == last:
+        return f"stays at {first}"
+    return f"{'rises' if after > before else 'falls'} from {first} to {last}"
+
+
+_templates = ImmutableSandboxedEnvironment(undefined=StrictUndefined)
+_templates.filters |= {**_FORMATS, "needing": _needing}
+_templates.globals |= {"moves": _moves, "law": _LAW}
+
+
+@lru_cache(256)
+def _compiled(text: str) -> Template:
+    """Breaks are marked first, so that neither a tag's own line nor a user's label makes one."""
+    text = re.sub(r"(?m)^[ \t]*[-*] ", f"{_BREAK}{BULLET}", text)
+    return _templates.from_string(re.sub(r"(?m)\n\s*\n|^[ \t]*(?=\d+\. )", _BREAK, text))
+
+
 def fill_in(text: str, start: Analysis, now: Analysis | None = None) -> str:
-    """`now` is the step as the reader has changed it."""
-    facts = {"start": Facts(start), "now": Facts(now or start)}
+    """A line for each paragraph and list item. `now` is the step as the reader has changed it."""
     try:
-        return " ".join(_templates.from_string(text).render(facts).split())
-    except (TemplateError, TypeError) as error:
-        raise InputError(f"This text cannot be filled in on this data: {error}.") from error
+        filled = _compiled(text).render(start=Facts(start), now=Facts(now or start))
+    except InputError:
+        raise
+    except (TemplateError, TypeError, ValueError, ArithmeticError, LookupError) as error:
+        raise InputError(f"Its text cannot be filled in: {error}.") from error
+    return "\n".join(filter(None, (" ".join(line.split()) for line in filled.split(_BREAK))))

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from fairness_core.measure.confusion import Confusion
+from fairness_core.measure.confusion import TRIVIAL_SHARE, Confusion
 from fairness_core.scenario import Toy
 from fairness_core.topics.criteria import Criteria, decision_gaps, gaps_table, identity_table
 
@@ -59,3 +59,15 @@ def shift_that_meets(toy: Toy, criterion: str) -> float:
     """The smallest shift that makes this gap as small as it can be."""
     sizes = gaps_by_shift(toy)[criterion].round(6)
     return float(min(sizes.index[sizes == sizes.min()], key=abs))
+
+
+def caution(toy: Toy) -> str:
+    """The theorem has a third escape, which is to decide everyone alike."""
+    rates = result(toy).rate
+    if min(rates.max(), 1 - rates.min()) > 2 * TRIVIAL_SHARE:
+        return ""
+    return (
+        f"Nearly everyone is {'approved' if rates.min() > 0.5 else 'denied'}: {rates[0]:.1%} of A "
+        "and "
+        f"{rates[1]:.1%} of B. The gaps in decisions close only because the model hardly decides."
+    )

@@ -2,9 +2,9 @@
 
 import tomllib
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from fairness_core.base.errors import InputError, listed, quoted
 from fairness_core.data.examples import EXAMPLES, starting_scenario
@@ -14,7 +14,7 @@ from fairness_core.teaching.figures import FigureName
 
 Changes = dict[str, Any]
 PageName = Literal["explore", "audit", "compare", "stakeholders", "calibration", "individuals"]
-_BUILT_IN = Path(__file__).with_name("lessons")
+BUILT_IN = Path(__file__).with_name("lessons")
 
 
 class Slider(Settings):
@@ -22,8 +22,21 @@ class Slider(Settings):
     setting: str  # a path such as "target.max_gap"
     low: float = 0.0
     high: float = 1.0
-    step: float = 0.01
+    step: Annotated[float, Field(gt=0)] = 0.01
     in_points: bool = False  # shown, and bounded, as 100 times the setting
+
+    @model_validator(mode="after")
+    def _has_room(self) -> Self:
+        if self.low >= self.high:
+            raise ValueError(
+                f"The slider's low, {self.low:g}, must be under its high, {self.high:g}."
+            )
+        return self
+
+    @property
+    def follows_explore(self) -> bool:
+        """Lambda's useful range depends on the data, so with none given it has Explore's stops."""
+        return self.setting == "penalty" and not self.model_fields_set & {"low", "high", "step"}
 
 
 class LessonStep(Settings):
@@ -33,6 +46,8 @@ class LessonStep(Settings):
     try_this: str
     slider: Slider | None = None
     buttons: dict[str, Changes] = Field(default_factory=dict)
+    predict: str = "What do you expect?"
+    choices: tuple[str, ...] = ()  # with none, the reader writes a prediction
     answer: str
     page: PageName = "explore"
     tab: str | None = None
@@ -46,6 +61,10 @@ class Lesson(Settings):
     data: str = next(iter(PRESETS))  # a simulator preset or a bundled example
     any_data: bool = False  # whether its text still holds on the class's own data
     steps: Annotated[tuple[LessonStep, ...], Field(min_length=1)]
+    file: str = ""
+
+    def fault(self, step: LessonStep, error: InputError) -> InputError:
+        return _fault(self.file, error, self.steps.index(step))
 
     def scenario(self, step: LessonStep, own: Scenario | None = None) -> Scenario:
         """The step's scenario: on the lesson's data, or on the data and roles of `own`."""
@@ -59,16 +78,22 @@ class Lesson(Settings):
         return starting_scenario(PRESETS.get(name) or Example(name=name)).merged(step.settings)
 
 
-def lesson_files(own_folder: Path | None = None) -> list[Path]:
-    return [
-        path
-        for folder in filter(None, (_BUILT_IN, own_folder))
-        for path in sorted(folder.glob("*.toml"))
-    ]
+def lesson_files(folder: Path | None = BUILT_IN) -> list[Path]:
+    return sorted(folder.glob("*.toml")) if folder else []
 
 
 def read_lesson(path: Path) -> Lesson:
+    at = None
     try:
-        return Lesson(**tomllib.loads(path.read_text(encoding="utf-8-sig")))
-    except (ValueError, OSError) as error:
-        raise InputError(f"The lesson {quoted(path.name)} has a fault: {error}") from error
+        fields, steps = tomllib.loads(path.read_text(encoding="utf-8-sig")), []
+        for at, one in enumerate(fields.get("steps", [])):  # noqa: B007
+            steps.append(LessonStep(**one))
+        at = None
+        return Lesson(**fields | {"steps": steps, "file": path.name})
+    except (ValueError, TypeError, OSError) as error:
+        raise _fault(path.name, error, at) from error
+
+
+def _fault(file: str, error: Exception, step: int | None) -> InputError:
+    where = "" if step is None else f" in step {step + 1}"
+    return InputError(f"The lesson {quoted(file)} has a fault{where}: {error}")

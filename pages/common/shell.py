@@ -39,7 +39,7 @@ def run(page: Page, launch: Launch) -> None:
     with st.sidebar:
         state.sync_with_url()
         if page.title == "Lessons":
-            st.caption("Lessons bring their own data. Yours is:")
+            st.caption("Lessons bring their own data.")
         summary = st.container()
         reviews.keep_in_browser()
         guards = st.components.v2.component("guards", js=_GUARDS)
@@ -59,8 +59,9 @@ def run(page: Page, launch: Launch) -> None:
         draft.settle()
         if page.title != "Data":
             _leave_no_draft()
-        with summary:
-            _describe_or_wait()
+        if page.title != "Lessons":  # its link may be a teacher's
+            with summary:
+                _describe_or_wait()
         if page.title not in ("Data", "Lessons") and draft.pending():
             _ask_to_finish()
             return

@@ -11,22 +11,18 @@ import streamlit as st
 
 from fairness_core.base.errors import InputError, quoted
 from fairness_core.cli.launch import Launch
-from fairness_core.data.examples import open_builtin
+from fairness_core.data.examples import shared_builtin
 from fairness_core.files.reading import open_table
 from fairness_core.files.table import Table
 from fairness_core.files.versions import FileChangedError, Version, data_files
-from fairness_core.scenario import File, Reading, Scenario, Simulation, Source
+from fairness_core.scenario import File, Reading, Scenario, Source
 from fairness_core.topics.analysis import Analysis
 from pages.common import uploads
-
-_LARGE_SIMULATION = 200_000
 
 _LAUNCH = "launch"
 
 # Every visitor shares these tables, and with them every model fitted on them.
 _few_large = cachetools.cached(cachetools.LRUCache(2), condition=Condition())
-_open_small = cachetools.cached(cachetools.LRUCache(48), condition=Condition())(open_builtin)
-_open_large = _few_large(open_builtin)
 
 
 @_few_large
@@ -90,8 +86,7 @@ def analysis_for(scenario: Scenario) -> Analysis:
 
 def table_for(source: Source) -> Table:
     if not isinstance(source, File):
-        is_large = isinstance(source, Simulation) and source.size > _LARGE_SIMULATION
-        return (_open_large if is_large else _open_small)(source)
+        return shared_builtin(source)
     opened = launch().opened
     if opened and source == opened[1].source and opened[0].origin.is_current():
         return opened[0]

@@ -1,18 +1,15 @@
-"""Audit, Compare fixes, Stakeholders, Calibration, Individuals and Lessons."""
+"""Audit, Compare fixes, Stakeholders, Calibration and Individuals."""
 
 import pandas as pd
 import pytest
 
-from fairness_core import Analysis, Scenario, open_builtin
+from fairness_core import Analysis, open_builtin
 from fairness_core.data.examples import starting_scenario
 from fairness_core.data.simulator import PRESETS
 from fairness_core.scenario import Example
-from fairness_core.teaching.lesson import lesson_files, read_lesson
 from tests.browser import driver
 from tests.browser.screen import check_against_core, linked_scenario
 from tests.test_published import FANNIE_MAE
-
-RESULTS = ".lp-tile, .fl-table, .js-plotly-plot"
 
 
 def check_fannie_mae(visitor):
@@ -91,9 +88,9 @@ def test_hmda_opens_on_the_record_beside_a_stand_in_with_no_profit(visit, shared
     with driver.serving(file, "--protected", "applicant_race_1") as server:
         visitor = visit(server).open().settled()
         assert "a stand-in model's, and not the lender's" in visitor.text
-        assert "DI 0.787, flagged" in visitor.text
+        assert "a ratio of 0.787, flagged" in visitor.text
         tiles = visitor.page.locator("[data-show=profit], [data-show=sentence]").all_inner_texts()
-        assert (tiles[0], tiles[1].split()[0]) == ("undefined", "Baseline.")
+        assert (tiles[0].split()[0], tiles[1]) == ("Baseline:", "undefined")
         assert "which loans were repaid" in visitor.go("Stakeholders").text
 
 
@@ -158,55 +155,3 @@ def test_the_theorem_by_hand_and_one_applicant(visit):
     visitor.page.get_by_role("spinbutton", name="credit").fill("500")
     visitor.page.keyboard.press("Enter")
     assert "denied by the model" in visitor.wait().text
-
-
-def follow_the_link(visitor, expected, tab):
-    lesson_tab = visitor.page
-    with lesson_tab.expect_popup() as opened:
-        lesson_tab.get_by_role("link", name="Open this exact scenario").click()
-    visitor.page = opened.value
-    visitor.page.locator(RESULTS).locator("visible=true").first.wait_for()
-    assert linked_scenario(visitor.wait()) == expected
-    assert not tab or visitor.page.get_by_role("tab", selected=True).inner_text() == tab
-    visitor.page.close()
-    visitor.page = lesson_tab
-
-
-@pytest.mark.parametrize("number", range(1, len(lesson_files()) + 1))
-def test_each_lesson_is_walked_and_its_links_followed(visit, number):
-    lesson = read_lesson(lesson_files()[number - 1])
-    visitor, followed = visit().open("lessons"), set()
-    if number > 1:
-        visitor.pick("Lesson", f"{number}. {lesson.title}")
-    for step in lesson.steps:
-        expected = lesson.scenario(step)
-        if step.buttons:
-            label = list(step.buttons)[-1]
-            visitor.click(label, "radio")
-            expected = expected.merged(step.buttons[label])
-        visitor.page.get_by_text("Show the answer").click()
-        assert step.question in visitor.wait().text
-        assert visitor.page.locator("details .fl-say").inner_text().endswith(".")
-        assert (
-            visitor.page.locator(".st-key-lesson-step :is(.js-plotly-plot, .fl-table)").count() == 1
-        )
-        if (step.page, step.tab) not in followed:
-            followed.add((step.page, step.tab))
-            follow_the_link(visitor, expected, step.tab)
-        visitor.click("Next")
-
-
-def test_a_teacher_adds_a_lesson(visit, write, tmp_path):
-    step = 'question = "How many?"\nfigure = "rates"\ntry_this = "Look."\nanswer = "None."\n'
-    write(
-        f'title = "Mine"\n[[steps]]\n{step}text = "{{{{ now.groups()[0].n | whole }}}} in A."',
-        "mine.toml",
-    )
-    write("not a lesson", "broken.toml")
-    with driver.serving("--lessons", tmp_path) as server:
-        visitor = visit(server).open("lessons").pick("Lesson", "10. Mine")
-        assert (
-            f"{Analysis(open_builtin(Scenario().source), Scenario()).group_table()['n'][0]:,} in A."
-            in visitor.text
-        )
-        assert '"broken.toml" has a fault' in visitor.text

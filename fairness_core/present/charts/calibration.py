@@ -80,6 +80,8 @@ def impossibility_figure(gaps: pd.DataFrame, shift: float) -> go.Figure:
     lows = [
         min(gaps.index[gaps[key] <= gaps[key].min() + 1e-4], key=abs) for key in _CRITERION_LINES
     ]
+    ends = [min(*lows, shift) - 1, max(*lows, shift) + 1]
+    in_view = gaps.loc[ends[0] : ends[1], list(_CRITERION_LINES)].to_numpy()
     now = {
         "type": "line",
         "x0": shift,
@@ -91,10 +93,7 @@ def impossibility_figure(gaps: pd.DataFrame, shift: float) -> go.Figure:
     }
     return theme.figure(
         traces,
-        x=theme.axis(
-            "Shift in group B's scores (log-odds)",
-            range=[min(*lows, shift) - 1, max(*lows, shift) + 1],
-        ),
-        y=theme.axis("Gap (points)", range=[-2, 62]),
+        x=theme.axis("Shift in group B's scores (log-odds)", range=ends),
+        y=theme.axis("Gap (points)", range=[-2, max(62, in_view.max() + 4)]),
         shapes=[{**now, "line": {"color": theme.NEUTRAL, "width": 1}}],
     )

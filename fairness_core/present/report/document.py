@@ -10,12 +10,11 @@ import pandas as pd
 from fairness_core import __version__
 from fairness_core.base.errors import InputError
 from fairness_core.base.progress import progress
-from fairness_core.present import wording
-from fairness_core.present.alternatives import present_alternatives, search_verdict
+from fairness_core.present import law, wording
+from fairness_core.present.alternatives import present_alternatives
 from fairness_core.present.audit import OF_THE_DATA, OF_THE_SCORES, OF_THE_SUBJECT, AuditTopic
 from fairness_core.present.calibration import present_calibration, roc_chart
-from fairness_core.present.composition import attribute_caution, present_composition
-from fairness_core.present.controls import controls_finding
+from fairness_core.present.composition import present_composition
 from fairness_core.present.disparity import (
     forest_chart,
     groups_display,
@@ -23,34 +22,24 @@ from fairness_core.present.disparity import (
     present_reference,
 )
 from fairness_core.present.display import Display, Field
-from fairness_core.present.estimates import how_estimated
-from fairness_core.present.findings import audit_findings, finding_in_brief, what_is_audited
+from fairness_core.present.findings import audit_findings, what_is_audited
 from fairness_core.present.fixes import cheapest_fix, noise_warning, present_fixes
 from fairness_core.present.formula import present_formula
-from fairness_core.present.options import option_in_words, present_options
-from fairness_core.present.overview import overview_finding
-from fairness_core.present.parts import Document, Parts, Section, Text, aside
-from fairness_core.present.prices import price_finding
-from fairness_core.present.review import carried_over, changed_figures, recommendation
+from fairness_core.present.options import present_options
+from fairness_core.present.parts import Document, Parts, Section, Text
+from fairness_core.present.report.first_page import brief, first_page, sign_off
 from fairness_core.present.swaps import present_swaps
-from fairness_core.present.trends import trend_finding
 from fairness_core.present.wording import joined
 from fairness_core.scenario import Decider, Review
 from fairness_core.topics import audit_choices
-from fairness_core.topics.alternatives import search_alternatives
 from fairness_core.topics.analysis import Analysis
 from fairness_core.topics.calibration import check_calibration
 from fairness_core.topics.composition import composition
 from fairness_core.topics.contenders import compare_contenders
-from fairness_core.topics.controls import after_controls
-from fairness_core.topics.cutoff import CutoffNeededError
-from fairness_core.topics.disparity import Audit, audit_beside, audit_for_findings
+from fairness_core.topics.disparity import Audit, audit_beside
 from fairness_core.topics.fixes import compare_fixes
 from fairness_core.topics.formula import write_out
-from fairness_core.topics.options import ReviewedOptions, compare_options
-from fairness_core.topics.overview import overview
-from fairness_core.topics.prices import compare_prices
-from fairness_core.topics.trends import over_time
+from fairness_core.topics.options import ReviewedOptions
 
 _TERMS = (
     "Disparate impact (DI) is a group's rate divided by the reference group's, and the statistical "
@@ -79,40 +68,12 @@ _LIMITS = (
 
 def build_document(analysis: Analysis, review: Review) -> Document:
     progress("Writing the report", 0.2)
-    roles, review = analysis.scenario.roles, review.but(scenario=analysis.scenario)
-    analysis = analysis.but(show_training=False)
-    audit = options = search = None
-    obstacles = []
-    try:
-        audit = audit_for_findings(analysis.study) if roles.has_results else None
-    except CutoffNeededError as error:  # a review saved without one still opens
-        obstacles.append(f"There are no findings yet. {error}")
-    try:
-        options = compare_options(analysis, review)
-    except InputError as error:
-        obstacles.append(f"No options are compared. {error}")
-    try:
-        search = search_alternatives(analysis)
-    except InputError as error:
-        obstacles.append(f"No alternative was searched for. {error}")
-    first_page: Parts = [
-        *(
-            _findings(analysis, audit)
-            if audit
-            else [Text(_of_the_price(analysis) or obstacles[0], "lead")]
-        ),
-        carried_over(review),
-        changed_figures(review, analysis.study),
-        *_recommendation(review, options),
-        f"A less discriminatory alternative was searched for. {search_verdict(search)}"
-        if search
-        else "",
-        *dict.fromkeys(map(attribute_caution, options.evaluations if options else [])),
-        "These findings are statistical, not a legal verdict.",
-    ]
+    found = brief(analysis, review)
+    analysis, review, roles = found.analysis, found.review, analysis.scenario.roles
+    audit, options, search = found.audit, found.options, found.search
     cohort = audit.cohort if audit else analysis.study.cohort
     sections = [
-        Section("Findings", first_page),
+        Section("Findings", [*first_page(found), sign_off()]),
         Section("The data", present_composition(composition(analysis), cohort)),
         *([Section("The audit", _groups(analysis, audit))] if audit else []),
         *_closer_look(analysis, audit),
@@ -123,74 +84,20 @@ def build_document(analysis: Analysis, review: Review) -> Document:
             if search
             else []
         ),
-        _method(analysis, options, obstacles),
+        _method(analysis, options, found.obstacles),
     ]
-    subtitle = (
-        f"{analysis.table.origin.name}: {cohort.size:,} applicants, by {roles.protected.name}"
-    )
+    subtitle = f"{cohort.size:,} applicants, by {wording.plain_name(roles.protected.name)}"
+    if (origin := analysis.table.origin).is_built_in:
+        subtitle = f"{origin.name}: {subtitle}"
     if roles.scope:
         subtitle += f". Only rows with {roles.scope}"
     return Document(review.title, subtitle, sections, review.model_dump_json())
 
 
-def _findings(analysis: Analysis, audit: Audit) -> Parts:
-    """Nothing here depends on the current option, or on a pin."""
-    headline, *details = audit_findings(audit)
-    if left_out := sum(audit.cohort.excluded.values()):
-        share = left_out / (left_out + audit.cohort.size)
-        details.append(f"In all, {left_out:,} ({share:.0%}) are left out; the next page says why.")
-    beside = audit_beside(audit, analysis.study)
-    return [
-        Text(headline, "lead"),
-        joined(*details),
-        aside(what_is_audited(audit), how_estimated(audit.cohort)),
-        finding_in_brief(beside) if beside else "",
-        forest_chart(audit),
-        *_answers(analysis, audit),
-    ]
-
-
-def _answers(analysis: Analysis, audit: Audit) -> Parts:
-    """To the further questions that the user has asked. Their own sections say why any has none."""
-    answers: Parts = (
-        [overview_finding(overview(analysis))] if analysis.scenario.audit.attributes else []
-    )
-    with suppress(InputError):
-        if controlled := after_controls(analysis, audit):
-            answers.append(controls_finding(controlled))
-    answers.append(_of_the_price(analysis))
-    with suppress(InputError):
-        if trend := over_time(analysis, audit):
-            answers.append(trend_finding(trend))
-    return answers
-
-
-def _of_the_price(analysis: Analysis) -> str:
-    """Only one that the user has named is a finding."""
-    if analysis.scenario.audit.price or analysis.scenario.roles.price:
-        with suppress(InputError):  # its own section gives the reason
-            return price_finding(found) if (found := compare_prices(analysis)) else ""
-    return ""
-
-
-def _recommendation(review: Review, options: ReviewedOptions | None) -> Parts:
-    if options is None or not options.has_baseline or len(options.table) == 1:
-        return [recommendation(review)]
-    if review.recommended and options.recommended is None:
-        return [
-            recommendation(review),
-            "It was pinned on other data or roles, so it has no figures here.",
-        ]
-    baseline = options.evaluations[0]
-    shown = [options.recommended] if options.recommended else range(1, len(options.table))[:2]
-    lead = f"What-ifs were tried against the baseline, {wording.no_fix_name(baseline.study)}."
-    effects = [option_in_words(options, at) for at in shown]
-    return [recommendation(review), joined(lead, *effects, wording.judged_with_chance(baseline))]
-
-
 def _groups(analysis: Analysis, audit: Audit) -> Parts:
     classes = audit_choices.protected_classes(analysis.table, analysis.scenario.roles.protected)
-    parts = [what_is_audited(audit), *present_groups(audit, classes), *present_reference(audit)]
+    parts: Parts = [joined(*audit_findings(audit)), what_is_audited(audit), forest_chart(audit)]
+    parts += [*present_groups(audit, classes), *present_reference(audit)]
     if beside := audit_beside(audit, analysis.study):
         title = "Groups, at the cutoff" if beside.subject == "baseline" else "Groups, on record"
         parts += [what_is_audited(beside), groups_display(beside, title)]
@@ -280,6 +187,7 @@ def _method(analysis: Analysis, options: ReviewedOptions | None, obstacles: list
     frame = pd.DataFrame({"what": list(provenance), "value": list(provenance.values())})
     parts += [
         _LIMITS,
+        *law.SUMMARY,
         Display("Provenance", frame, [Field("what", "To reproduce"), Field("value", "Value")]),
     ]
     return Section("Method and limits", parts)

@@ -8,7 +8,16 @@ from jinja2 import Environment, FunctionLoader
 from markupsafe import Markup
 from plotly.offline import get_plotlyjs
 
-PANEL_SCRIPTS = ("numbers.js", "charts.js", "crowd.js", "view.js", "tour.js", "controls.js")
+PANEL_SCRIPTS = (
+    "basics.js",
+    "numbers.js",
+    "charts.js",
+    "crowd.js",
+    "view.js",
+    "tour.js",
+    "controls.js",
+)
+LESSON_SCRIPTS = ("basics.js", "lesson.js")
 
 
 @cache

@@ -3,17 +3,6 @@
 
 const SVG = "http://www.w3.org/2000/svg";
 
-// A shared page has it already, and gives no address.
-function loadPlotly(url) {
-  if (!url) return Promise.resolve(window.Plotly);
-  window.fairlendPlotly ??= new Promise((resolve, reject) => {
-    const script = Object.assign(document.createElement("script"), { src: url, onerror: reject });
-    script.onload = () => resolve(window.Plotly);
-    document.head.append(script);
-  });
-  return window.fairlendPlotly;
-}
-
 function shape({ color, symbol }) {
   const mark = Object.assign(document.createElement("i"), { className: `fl-shape ${symbol}` });
   mark.style.setProperty("--color", color);
@@ -44,8 +33,7 @@ class Chart {
     await Plotly.react(this.plot, this.figure.data, this.figure.layout, { ...config, staticPlot: !onClick });
     this.plot.removeAllListeners?.("plotly_click");
     if (onClick) this.plot.on("plotly_click", ({ points: [point] }) => onClick(point));
-    this.plot.sizeWatcher ??= new ResizeObserver(() => this.plot.offsetParent && Plotly.Plots.resize(this.plot));
-    this.plot.sizeWatcher.observe(this.plot);
+    followSize(Plotly, this.plot);
   }
 
   place(x, y) {

@@ -4,10 +4,6 @@ const LANES = [1, 0, 2]; // favorable, unfavorable, unknown
 // [most lanes in all, marks in a group, rows in a lane], so that every group fits on one screen.
 const DENSITIES = [[4, 100, 6], [6, 100, 4], [10, 100, 3], [14, 50, 2], [Infinity, 25, 1]];
 
-function element(tag, fields = {}) {
-  return Object.assign(document.createElement(tag), fields);
-}
-
 class Crowd {
   constructor(root, curves, sections) {
     const drawn = curves.groups.filter((group) => group.compared);

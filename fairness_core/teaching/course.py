@@ -1,0 +1,40 @@
+"""Every lesson as one HTML file that stays live, offline and with no Python."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from markupsafe import Markup
+
+from fairness_core.base.errors import InputError
+from fairness_core.base.progress import as_one_step
+from fairness_core.data.examples import shared_builtin
+from fairness_core.present.web import LESSON_SCRIPTS, as_json, asset, page
+from fairness_core.scenario import File
+from fairness_core.teaching.frames import played
+from fairness_core.teaching.lesson import Lesson, LessonStep
+from fairness_core.topics.analysis import Analysis
+
+
+def on_its_own_data(lesson: Lesson, step: LessonStep) -> tuple[Analysis, dict[str, Any]]:
+    """Where the step starts, and its frames. Anything that fails here is the author's to mend."""
+    try:
+        scenario = lesson.scenario(step)
+        if isinstance(scenario.source, File):
+            raise InputError("A lesson cannot change which file is read.")
+        start = Analysis(shared_builtin(scenario.source), scenario)
+        return start, played(step, start)
+    except InputError as error:
+        raise lesson.fault(step, error) from error
+
+
+def course_page(lessons: Sequence[Lesson]) -> bytes:
+    course = []
+    for done, lesson in enumerate(lessons):
+        with as_one_step("Working out every lesson", done / len(lessons)):
+            each = (on_its_own_data(lesson, step) for step in lesson.steps)
+            steps = [frames | {"data": start.table.origin.name} for start, frames in each]
+        course.append({"title": lesson.title, "steps": steps})
+    body = Markup(asset("course.html")).format(
+        player=Markup(asset("lesson.html")), course=Markup(as_json(course))
+    )
+    return page("Lessons in fair lending", body, ("lesson.css",), (*LESSON_SCRIPTS, "course.js"))

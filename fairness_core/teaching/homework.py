@@ -1,0 +1,110 @@
+"""Printable homework: the same questions on different applicants for each student, and a key."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from fairness_core.base.arrays import Floats
+from fairness_core.data.examples import open_builtin
+from fairness_core.evaluation.evaluation import Evaluation
+from fairness_core.measure.confusion import FAVORABLE, UNFAVORABLE, Confusion
+from fairness_core.present.display import Display, Field
+from fairness_core.present.parts import Document, Parts, Section, Text, aside
+from fairness_core.present.report.html import render_html
+from fairness_core.present.wording import number, points
+from fairness_core.scenario import Scenario, Screening, Simulation
+from fairness_core.topics.analysis import Analysis
+
+APPLICANTS, PENALTY = 10_000, 1.0
+_BAND = Screening()
+_SETTING = (
+    "A lender's model scores each applicant without seeing the group, and one threshold decides. "
+    "It is then trained again with a fairness penalty (lambda {penalty:g}), approving about as "
+    "many. "
+    "The table counts the {judged:,.0f} applicants that neither model was trained on. They are "
+    "made "
+    "up, so we know who would repay."
+)
+QUESTIONS = (
+    "With no penalty, what share of each group is approved?",
+    "Divide group B's share by group A's (disparate impact), and subtract A's from B's "
+    f"(statistical parity difference). Is the ratio under {_BAND.low:g}?",
+    "With no penalty, what share of those who would repay is approved in each group (the true "
+    "positive rate)? And of those who would default (the false positive rate)?",
+    "With the penalty, what is the ratio? How many more, or fewer, are approved in each group?",
+    "How many decisions are wrong under each model? Count defaults approved and repayers denied.",
+    "Would you adopt the penalty? Name who gains, who loses, and one thing that the table cannot "
+    "tell you.",
+)
+_OPEN_ANSWER = (
+    "6. Either choice can be defended. Look for the gains and losses in answers 4 and 5, and for a "
+    "limit such as chance, what a default costs the borrower, or whether the fix is lawful."
+)
+
+
+def sheets(seeds: Sequence[int]) -> bytes:
+    sections = [Section(f"Sheet {seed}", _sheet(seed)) for seed in seeds]
+    return render_html(
+        Document("What does fairness cost?", "Homework", sections, is_in_sheets=True)
+    )
+
+
+def key(seeds: Sequence[int]) -> bytes:
+    asked: Parts = [f"{at}. {one}" for at, one in enumerate(QUESTIONS, 1)]
+    sections = [Section("The questions", [*asked, aside(_OPEN_ANSWER)])]
+    sections += [Section(f"Sheet {seed}", list(answers(*results(seed)))) for seed in seeds]
+    return render_html(Document("What does fairness cost?", "Answer key", sections))
+
+
+def results(seed: int) -> tuple[Confusion, Confusion]:
+    """With no penalty, and with one."""
+    source = Simulation(size=APPLICANTS, seed=seed)
+    start = Analysis(open_builtin(source), Scenario(source=source)).current
+    return start.result(), Evaluation(start.study, start.option.but(penalty=PENALTY)).result()
+
+
+def _sheet(seed: int) -> Parts:
+    both = results(seed)
+    rows = [
+        (model, f"group {name}", *(
+            count
+            for outcome in (FAVORABLE, UNFAVORABLE)
+            for count in (one.approved[at, outcome], (one.total - one.approved)[at, outcome])
+        ))
+        for model, one in zip(("No penalty", "With the penalty"), both, strict=True)
+        for at, name in enumerate("AB")
+    ]  # fmt: skip
+    counts = [
+        Field(f"{outcome} {decision}", f"Would {outcome}: {decision}", ",.0f")
+        for outcome in ("repay", "default")
+        for decision in ("approved", "denied")
+    ]
+    fields = [Field("model", "Model"), Field("group", "Group"), *counts]
+    return [
+        "Name:",
+        _SETTING.format(penalty=PENALTY, judged=both[0].total.sum()),
+        Display("Decisions", pd.DataFrame(rows, columns=[one.key for one in fields]), fields),
+        *(Text(f"{at}. {one}", "question") for at, one in enumerate(QUESTIONS, 1)),
+        aside(
+            f"To check your work in Fair Lending Lab, simulate {APPLICANTS:,} applicants with seed "
+            f"{seed} on the Data page, and open Explore."
+        ),
+    ]
+
+
+def answers(before: Confusion, after: Confusion) -> list[str]:
+    def each(values: Floats, spec: str = ".1%") -> str:
+        return f"A {number(values[0], spec)}, B {number(values[1], spec)}"
+
+    ratio, later = (one.disparate_impact(0)[1] for one in (before, after))
+    wrong = [f"{one.known.sum() * (1 - one.accuracy):,.0f}" for one in (before, after)]
+    return [
+        f"1. {each(before.rate)}.",
+        f"2. The ratio is {number(ratio)} and the difference "
+        f"{points(before.parity_difference(0)[1])}. "
+        f"{'Yes' if ratio < _BAND.low else 'No'}.",
+        f"3. True positive rate: {each(before.tpr)}. False positive rate: {each(before.fpr)}.",
+        f"4. The ratio is {number(later)}. Approvals: "
+        f"{each(after.approvals - before.approvals, '+,.0f')}.",
+        f"5. {wrong[0]} with no penalty, and {wrong[1]} with it.",
+    ]

@@ -1,0 +1,28 @@
+"""A lesson's step, as a component that redraws in the browser while its slider is being dragged."""
+
+from typing import Any
+from zlib import crc32
+
+import streamlit as st
+
+from fairness_core.present.web import LESSON_SCRIPTS, as_json, asset
+from pages.common import courier, state
+
+
+def show(frames: dict[str, Any]) -> None:
+    key, bookmark = crc32(as_json(frames).encode()), state.scenario().bookmark
+
+    def keep(move: dict[str, Any]) -> None:
+        if move.get("key") == key:
+            place = {name: move.get(name) for name in ("button", "slider")}
+            state.attempt(lambda: state.scenario().merged({"bookmark": place}))
+
+    player = st.components.v2.component(
+        "lesson_player",
+        html=asset("lesson.html"),
+        css=asset("lesson.css"),
+        js=asset(*LESSON_SCRIPTS) + courier.script("lesson_player.js"),
+        isolate_styles=False,  # a shadow DOM breaks Plotly
+    )
+    player(key="player", data=as_json(frames | {"key": key}).encode())
+    courier.carry("lesson", bookmark.model_dump() | {"key": key}, keep)
