@@ -162,9 +162,10 @@ def ungrouped_finding(audit: Audit) -> str:
     cohort, (favorable, size) = audit.cohort, audit.cohort.ungrouped
     everyone, result = size + cohort.size, "a decision" if audit.is_of_approvals else "an outcome"
     result = "a score" if audit.subject == "baseline" else result
+    lacking = f"{wording.plain_name(cohort.attribute)} on record"
     return (
         f"Of the {everyone:,} applicants with {result}, {size:,} ({size / everyone:.0%}) have no "
-        f"{'probabilities' if cohort.membership else f'{cohort.attribute} on record'} and are "
+        f"{'probabilities' if cohort.membership else lacking} and are "
         f"left out. Their {wording.rate_name(audit)} is "
         f"{favorable / size:.1%}, against {audit.result().overall_rate:.1%} for the rest."
     )

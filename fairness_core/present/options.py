@@ -130,14 +130,13 @@ def option_in_words(options: ReviewedOptions, at: int) -> str:
     """What one option would change, against the baseline."""
     base, row, evaluation = options.table.iloc[0], options.table.iloc[at], options.evaluations[at]
     study, gap = evaluation.study, wording.CRITERIA[options.evaluations[0].criterion].meaning
-    method = _other_score(evaluation, options) + _method(evaluation)
     verb = {-1: "narrow", 1: "widen"}.get(np.sign(round(row["gap"] - base["gap"], 3)), "take")
     accuracy = (
         f", and take {accuracy_field(study.roles).heading.lower()} from {base['accuracy']:.1%} to "
         f"{row['accuracy']:.1%}"
     )
     return joined(
-        f"{row['name']} ({method}) would {verb} the {gap} from "
+        f"{row['name']} ({option_method(options, at)}) would {verb} the {gap} from "
         f"{wording.points(base['gap'])} to {wording.points(row['gap'])}"
         f"{'' if np.isnan(row['accuracy']) else accuracy}. "
         f"Approvals: {approvals_in_words(options, at)}.",
@@ -168,9 +167,11 @@ def approvals_in_words(options: ReviewedOptions, at: int) -> str:
     return in_series(loans) or "no change"
 
 
-def _method(evaluation: Evaluation) -> str:
+def option_method(options: ReviewedOptions, at: int) -> str:
+    evaluation = options.evaluations[at]
     thresholds = "thresholds by group" if len(set(evaluation.rule())) > 1 else "one threshold"
-    return "; ".join([*wording.option_changes(evaluation), thresholds])
+    changes = "; ".join([*wording.option_changes(evaluation), thresholds])
+    return _other_score(evaluation, options) + changes
 
 
 def _attribute_use(evaluation: Evaluation) -> str:

@@ -34,7 +34,7 @@ _SENTENCES = {
     "baseline": "Baseline:",
     "option": "What-if:",
     "comparison": (
-        "{groupRate} in 100 {group} are approved, against {referenceRate} in 100 {reference}."
+        "{lowestRate} in 100 {lowest} are approved, against {highestRate} in 100 {highest}."
     ),
     "approvals": "{count} approvals for {title}",
     "otherShare": "It approves {now} in 100 overall against {before}, so it is not like for like.",

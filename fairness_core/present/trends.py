@@ -57,7 +57,8 @@ def trend_finding(found: Trend) -> str:
         return "No two periods in a row have enough applicants to show a change."
     title, row, (before, after) = told
     return (
-        f"For {title}, the ratio (DI) went from {before:.3f} in {row['from']} to "
+        f"For {title}, the ratio to the reference's rate went from {before:.3f} in {row['from']} "
+        "to "
         f"{after:.3f} in {row['to']}. {_chance(row, 'change')}"
     )
 

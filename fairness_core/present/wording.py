@@ -290,7 +290,7 @@ def plain_name(column: str) -> str:
     ['race', 'race', 'debt to income', 'x1']
     """
     words = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])|[_-]+", " ", column).split()
-    said = re.sub(r"^(derived|applicant) | (1|name)$", "", " ".join(words))
+    said = re.sub(r"^(derived|applicant) | (1|name|000s)$", "", " ".join(words))
     return " ".join(word if word.isupper() else word.lower() for word in said.split()) or column
 
 

@@ -1,9 +1,11 @@
 """Printable homework: the same questions on different applicants for each student, and a key."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import pandas as pd
 
+from fairness_core.base import limits
 from fairness_core.base.arrays import Floats
 from fairness_core.data.examples import open_builtin
 from fairness_core.evaluation.evaluation import Evaluation
@@ -43,7 +45,7 @@ _OPEN_ANSWER = (
 
 
 def sheets(seeds: Sequence[int]) -> bytes:
-    sections = [Section(f"Sheet {seed}", _sheet(seed)) for seed in seeds]
+    sections = [Section(f"Homework, sheet {seed}", _sheet(seed)) for seed in seeds]
     return render_html(
         Document("What does fairness cost?", "Homework", sections, is_in_sheets=True)
     )
@@ -56,6 +58,7 @@ def key(seeds: Sequence[int]) -> bytes:
     return render_html(Document("What does fairness cost?", "Answer key", sections))
 
 
+@lru_cache(limits.STUDENTS)
 def results(seed: int) -> tuple[Confusion, Confusion]:
     """With no penalty, and with one."""
     source = Simulation(size=APPLICANTS, seed=seed)
@@ -66,7 +69,7 @@ def results(seed: int) -> tuple[Confusion, Confusion]:
 def _sheet(seed: int) -> Parts:
     both = results(seed)
     rows = [
-        (model, f"group {name}", *(
+        (model, name, *(
             count
             for outcome in (FAVORABLE, UNFAVORABLE)
             for count in (one.approved[at, outcome], (one.total - one.approved)[at, outcome])

@@ -77,9 +77,8 @@ def check_against_core(visitor, analysis):
     assert {name: screen["tiles"][name] for name in expected} == expected
     if worst is not None and not result.trivial:
         rates = re.findall(r"(\d+) in 100", screen["tiles"]["sentence"])
-        assert np.allclose(
-            np.float64(rates), 100 * result.rate[[worst, cohort.reference]], atol=0.501
-        )
+        ends = np.sort(result.rate[core.study.compared])[[0, -1]]
+        assert np.allclose(np.float64(rates), 100 * ends, atol=0.501)
     if not cohort.membership:
         denied, approved = (result.total - result.approved)[:, 1], result.approved[:, 0]
         for at in np.flatnonzero(core.study.compared):

@@ -27,6 +27,7 @@ from fairness_core.present.options import (
     approvals_in_words,
     option_cautions,
     option_in_words,
+    option_method,
 )
 from fairness_core.present.parts import Parts, Text, aside
 from fairness_core.present.prices import price_finding
@@ -124,7 +125,7 @@ def _what_happened(analysis: Analysis, audit: Audit) -> Parts:
         aside(
             what_is_audited(audit),
             how_estimated(audit.cohort),
-            f"In all, {left_out:,} ({share:.0%}) are left out; the next page says why."
+            f"In all, {left_out:,} ({share:.0%}) are left out; the section on the data says why."
             * bool(left_out),
         ),
         *_under("What remains after controls?", [remaining]),
@@ -175,16 +176,17 @@ def _every_attribute(analysis: Analysis, audit: Audit) -> Parts:
     frame, band = pd.DataFrame(rows), audit.screening
     if len(frame) > _MOST_GROUPS:
         frame = frame[frame["leads"] | (frame["finding"] == FLAGGED)]
+    frame = frame.assign(attribute=frame["attribute"].mask(frame["attribute"].duplicated(), ""))
     bad = _bad_result(audit)[1]
     fields = [
         Field("attribute", "Attribute"),
         Field("group", "Group"),
+        Field("finding", "Finding"),
         Field("n", "Applicants", ",.0f"),
         Field("bad", bad, ".1%"),
         Field("reference", "Compared with"),
         Field("usual", f"{bad} there", ".1%"),
         Field("remaining", "Difference after controls", SIGNED_POINTS, blank="", optional=True),
-        Field("finding", "Finding"),
     ]
     unshown = [pair.attribute.name for pair in every.first_pairs if pair.problem]
     return [
@@ -246,6 +248,7 @@ def _choices(found: Brief) -> Parts:
             else wording.capitalized(cost_in_words(table.loc[at], merit, study.roles))
             for at in shown
         ],
+        name=[f"{table['name'][at]} ({option_method(options, at)})" for at in shown],
         approvals=[approvals_in_words(options, at) for at in shown],
         caution=[option_cautions(options, at) for at in shown],
     )

@@ -132,15 +132,18 @@ class View {
   }
 
   sentence({ groups, mostAffected, overallRate }) {
-    const { words, reference, trivialShare } = this.curves;
+    const { words, trivialShare } = this.curves;
     if (overallRate >= 1 - trivialShare) return words.approvesAll;
     if (overallRate <= trivialShare) return words.deniesAll;
     if (mostAffected < 0) return words.noComparison;
+    // The two that the gap is between.
+    const ranked = [...groups.keys()].filter((at) => groups[at].compared).sort((a, b) => groups[a].rate.value - groups[b].rate.value);
+    const [lowest, highest] = [ranked[0], ranked.at(-1)];
     return fill(words.comparison, {
-      group: this.curves.groups[mostAffected].people,
-      reference: this.curves.groups[reference].people,
-      groupRate: perHundred(groups[mostAffected].rate.value),
-      referenceRate: perHundred(groups[reference].rate.value),
+      lowest: this.curves.groups[lowest].people,
+      highest: this.curves.groups[highest].people,
+      lowestRate: perHundred(groups[lowest].rate.value),
+      highestRate: perHundred(groups[highest].rate.value),
     });
   }
 
