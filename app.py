@@ -14,4 +14,4 @@ def main(launch: Launch) -> None:
 
 
 _launch = read_launch(tuple(sys.argv[1:]))
-app = st.App(lambda: main(_launch), lifespan=server.lifespan, routes=server.ROUTES)
+app = st.App(lambda: main(_launch), **server.parts(_launch))

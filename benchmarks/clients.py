@@ -15,19 +15,22 @@ class Client:
         self.url, self.socket = url, socket
         self.elements, self.cached, self.received = {}, set(), bytearray()
         self.session_id, self.link = "", None
+        self.was_refused = self.has_waited = False
 
     @classmethod
     async def open(cls, url: str) -> "Client":
         address = url.replace("http", "ws", 1) + "/_stcore/stream"
         return cls(url, await connect(address, max_size=None, ping_interval=None, open_timeout=60))
 
-    async def run(self, message: BackMsg | None = None, page: str = "") -> float:
+    async def run(self, message: BackMsg | None = None, page: str = "", link: str = "") -> float:
         """Ask for a run, and return the seconds until it has finished."""
         message, started = message or BackMsg(), time.perf_counter()
         request = message.rerun_script
         request.page_name = page
         request.cached_message_hashes.extend(self.cached)
-        if self.link:
+        if link:
+            request.query_string = f"scenario={link}"
+        elif self.link:
             request.query_string = f"scenario={self.link.value}"
             request.widget_states.widgets.add(id=self.link.id, string_value=self.link.value)
         await self.socket.send(message.SerializeToString())
@@ -48,6 +51,8 @@ class Client:
             assert kind != "exception", element
             name = element.label if kind == "button" else getattr(element, "component_name", kind)
             self.elements[name] = element
+            self.was_refused |= name == "Try again"
+            self.has_waited |= kind == "progress" and element.text.startswith("Waiting for memory")
             if kind == "text_input" and element.label == "Scenario" and element.set_value:
                 self.link = element
         return answer
@@ -66,7 +71,7 @@ class Client:
             widgets.add(id=self.elements["slider"].id).double_array_value.data.append(threshold)
         elapsed = await self.run(message)
         shown = self.elements["courier"].json if courier else self.elements["plotly_chart"].spec
-        assert str(threshold) in shown
+        assert str(threshold) in shown or self.was_refused
         return elapsed
 
     async def upload(self, content: bytes) -> None:

@@ -1,7 +1,5 @@
 """Explore: drag lambda and the thresholds, and watch accuracy and the gaps move."""
 
-from functools import partial
-
 import streamlit as st
 
 from fairness_core.base.errors import listed
@@ -31,7 +29,7 @@ live_panel.show(analysis)
 with sharing:
     st.download_button(
         "Share as one file",
-        partial(shared_page, analysis.but(show_training=False)),
+        sources.later(scenario.but(show_training=False), shared_page),
         "explore.html",
         help="This page, live, in a file that works offline. It holds counts, and no rows.",
         on_click="ignore",

@@ -1,5 +1,6 @@
 """Report: the pinned options side by side, a recommendation, and the files to hand over."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -21,7 +22,7 @@ from fairness_core.topics.analysis import Analysis
 from fairness_core.topics.disparity import audit_for_findings
 from fairness_core.topics.formula import write_out
 from fairness_core.topics.options import compare_options, option_to_export, recommendable
-from pages.common import reviews, state, text, widgets
+from pages.common import reviews, sources, state, text, widgets
 from pages.common.layout import place
 from pages.forms import saved
 
@@ -102,12 +103,21 @@ def write_up(analysis: Analysis, review: Review) -> None:
     reason.text_input("Because", max_chars=2_000, disabled=not recommended, **because)
 
 
+def _exported(
+    export: Callable[[Analysis, Review], bytes], review: Review, analysis: Analysis
+) -> bytes:
+    return export(analysis, review)
+
+
 # A download button beside a text box would fire before the text just typed had reached the server.
 @st.dialog("Download", width="medium")
-def downloads(analysis: Analysis, review: Review) -> None:
+def downloads(review: Review) -> None:
+    analysis = state.analysis()
+
     def offer(label: str, name: str, about: str) -> None:
         export = EXPORTS.get(Path(name).suffix)
-        content = partial(export, analysis, review) if export else review.to_json()
+        make = export and partial(_exported, export, review)
+        content = sources.later(analysis.scenario, make) if make else review.to_json()
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             st.download_button(label, content, name, on_click="ignore", width=190)
             text.aside(about)
@@ -143,7 +153,7 @@ with widgets.explained():
     st.header("Hand it over", anchor=False)
     write_up(in_force, in_review)
     if st.button("Download…", type="primary", icon=":material/download:"):
-        downloads(in_force, in_review)
+        downloads(in_review)
     st.header("Page one, as it stands", anchor=False)
     with st.container(border=True, key="page-one"):
         place([*first_page(brief(in_force, in_review)), aside("A block for signatures follows.")])

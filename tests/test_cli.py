@@ -132,14 +132,11 @@ def test_a_port_in_use_is_named(capsys):
 
 
 @pytest.mark.parametrize(("arguments", "address"), [([], "127.0.0.1"), (["--host"], "0.0.0.0")])
-def test_the_server_is_private_unless_asked_and_then_says_who_can_reach_it(
-    monkeypatch, capsys, arguments, address
-):
+def test_the_server_is_private_unless_asked(monkeypatch, arguments, address):
     started = []
     monkeypatch.setattr("streamlit.web.cli.main", lambda flags, **_: started.extend(flags))
     assert main(["--no-browser", *arguments]) == 0
     assert f"--server.address={address}" in started
-    assert ("Anyone who can reach this computer" in capsys.readouterr().out) == bool(arguments)
 
 
 @pytest.mark.parametrize("setting", get_args(Setting))

@@ -44,3 +44,10 @@ def cached_by_rows(
 ) -> Callable[[Method[Owner, Arguments, Result]], Method[Owner, Arguments, Result]]:
     """Keep results until their `rows` fill the `budget`: many of small data, and few of large."""
     return cached(budget, lambda result: min(max(rows(result), budget // most), budget // fewest))
+
+
+def forget(owner: object) -> None:
+    """Drop the results that are kept on it, and on those in turn, whoever still holds them."""
+    for function in list(getattr(owner, "__dict__", {}).pop("_caches", {}).values()):
+        for result in list(function.cache.values()):
+            forget(result)

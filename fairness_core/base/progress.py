@@ -23,10 +23,14 @@ def progress(step: str, done: float) -> None:
         listener(step, min(done, 1.0))
 
 
+def current_listener() -> Listener:
+    return _listener.get() or (lambda *_: None)
+
+
 @contextmanager
 def as_one_step(step: str, done: float) -> Iterator[None]:
     """Report the work inside as this step alone. The listener can still stop it."""
     progress(step, done)
-    listener = _listener.get()
-    with reporting_to(lambda *_: listener(step, done) if listener else None):
+    listener = current_listener()
+    with reporting_to(lambda *_: listener(step, done)):
         yield

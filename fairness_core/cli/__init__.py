@@ -1,7 +1,9 @@
 """The `fairlend` command. The core is imported only once a command runs, so help is immediate."""
 
 import atexit
+import errno
 import gc
+import io
 import shlex
 import sys
 from collections.abc import Callable
@@ -13,6 +15,7 @@ import click
 from fairness_core import __version__
 from fairness_core.base import limits
 from fairness_core.base.errors import CodesError, InputError
+from fairness_core.cli import signals
 from fairness_core.cli.options import (
     Finite,
     StrictCommand,
@@ -64,13 +67,18 @@ class _DashboardByDefault(click.Group):
 
 @click.group(cls=_DashboardByDefault, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__)
-def fairlend() -> None:
+@click.pass_context
+def fairlend(context: click.Context) -> None:
     """Fair Lending Lab: see what each kind of fairness costs, and who pays.
 
     \b
     With no command, open the dashboard:
       fairlend [FILE_OR_FOLDER] [--port N] [--host ADDRESS] [--no-browser]
     """
+    if not {"-h", "--help"} & set(context.meta["arguments"]):
+        from fairness_core.files.scratch import sweep
+
+        sweep()
 
 
 @fairlend.command()
@@ -83,6 +91,7 @@ def fairlend() -> None:
     metavar="ADDRESS",
     help="Serve other computers on this address; alone, on all of them. [default: this computer]",
 )
+@click.option("--public", is_flag=True, help="Ask no visitor for a key, as for a public demo.")
 @_lessons_option
 @click.option("--no-browser", is_flag=True, help="Do not open a browser.")
 @data_options
@@ -269,10 +278,19 @@ def main(args: list[str] | None = None) -> int:
     if args is None and sys.argv[1:2] and sys.argv[1] in set(fairlend.commands) - {"serve"}:
         gc.disable()  # in a run this short it frees little, and takes a fifth of the time
         atexit.register(gc.freeze)
+    if args is None:
+        signals.exit_on_terminate()
+        signals.terminate_on_hangup()
     try:
         return fairlend.main(args, prog_name="fairlend", standalone_mode=False) or 0
     except (InputError, click.ClickException) as error:
         click.echo(f"Error: {_message(error)}", err=True)
+        return 2
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+            raise
+        sys.stdout = io.StringIO()  # or Python would try again as it exits
+        click.echo(f"Error: Cannot write the output: {error.strerror}.", err=True)
         return 2
     except click.Abort:
         return 130

@@ -24,4 +24,4 @@ if __name__ == "__main__":
     try:
         sys.exit(main(["serve", *arguments, "--no-browser"]))
     finally:
-        shutil.rmtree(folder)
+        shutil.rmtree(folder, ignore_errors=True)

@@ -11,7 +11,7 @@ from fairness_core.cli.options import typed_options
 from fairness_core.files.table import Table
 from fairness_core.scenario import Scenario
 
-_FOR_THE_SERVER = {"file", "host", "port", "no_browser", "lessons"}
+_FOR_THE_SERVER = {"file", "host", "port", "no_browser", "lessons", "public"}
 
 
 @dataclass(frozen=True)
@@ -19,6 +19,8 @@ class Launch:
     path: Path | None = None
     lessons: Path | None = None
     opened: tuple[Table, Scenario] | None = None  # when roles were given too
+    is_public: bool = False
+    opens_browser: bool = False
 
 
 @cache  # the command reads it first, and counting on Spark is too slow to do twice
@@ -35,4 +37,4 @@ def read_launch(command_line: tuple[str, ...]) -> Launch:
     path = Path(file).resolve() if file and not options["spark"] else None
     if path and not path.exists():
         raise InputError(f"There is no file, folder or command called {quoted(file)}.")
-    return Launch(path, options["lessons"], opened)
+    return Launch(path, options["lessons"], opened, options["public"], not options["no_browser"])

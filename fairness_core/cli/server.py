@@ -1,14 +1,16 @@
 """Start the dashboard's server."""
 
 import ipaddress
+import os
 import socket
 import sys
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-import click
+import psutil
 
+from fairness_core.base import memory
 from fairness_core.base.errors import InputError, quoted
 from fairness_core.cli.launch import read_launch
 
@@ -16,26 +18,20 @@ _FIRST_PORT = 8501
 
 
 def start_server(options: Mapping[str, Any], command_line: tuple[str, ...]) -> None:
-    host, file = options["host"] or "127.0.0.1", options["file"]
-    port, open_browser = _free_port(host, options["port"]), not options["no_browser"]
-    read_launch(command_line)  # now, so that bad options stop the command
-    flags = {
-        "server.address": host,
-        "server.port": port,
-        "server.headless": str(not open_browser).lower(),
-    }
-    arguments = [f"--{name}={value}" for name, value in flags.items()]
-    if _is_loopback(host) and options["host"]:
-        arguments += [f"--server.allowedHosts={name}" for name in (host, "localhost")]
-    elif not _is_loopback(host):
-        addresses = (
-            _own_addresses() if ipaddress.ip_address(_resolve(host)).is_unspecified else [host]
-        )
+    host = options["host"] or "127.0.0.1"
+    port = _free_port(host, options["port"])
+    # Now, so that a bad option or setting stops the command.
+    read_launch(command_line)
+    memory.budget()
+    # The app prints its links and opens the browser, since only it has the key.
+    arguments = [f"--server.address={host}", f"--server.port={port}", "--server.headless=true"]
+    if options["host"]:
         # Only these names are answered, so that a web page cannot reach the server under its own.
-        names = [*addresses, socket.gethostname(), f"{socket.gethostname()}.local", "localhost"]
-        arguments += [f"--server.allowedHosts={name}" for name in [*names, "127.0.0.1"]]
-        arguments.append("--logger.hideWelcomeMessage=true")  # it would look up a public address
-        click.echo(_sharing_notice(addresses or [socket.gethostname()], port, file))
+        names = [*own_addresses(host), "localhost"]
+        if not is_loopback(host):
+            names += [socket.gethostname(), f"{socket.gethostname()}.local", "127.0.0.1"]
+        names += os.environ.get("STREAMLIT_SERVER_ALLOWED_HOSTS", "").split()
+        arguments += [f"--server.allowedHosts={name}" for name in names]
 
     from streamlit.web import cli as streamlit_cli
 
@@ -58,7 +54,7 @@ def _resolve(host: str) -> str:
         raise InputError(f"{quoted(host)} is not an address of this computer (--host).") from error
 
 
-def _is_loopback(host: str) -> bool:
+def is_loopback(host: str) -> bool:
     return ipaddress.ip_address(_resolve(host)).is_loopback
 
 
@@ -76,22 +72,11 @@ def _free_port(host: str, wanted: int | None) -> int:
     )
 
 
-def _own_addresses() -> list[str]:
-    import psutil
-
+def own_addresses(host: str) -> list[str]:
+    """Where a server that listens on `host` is reached."""
+    if not ipaddress.ip_address(_resolve(host)).is_unspecified:
+        return [host]
     found = (one for interface in psutil.net_if_addrs().values() for one in interface)
     addresses = [one.address for one in found if one.family == socket.AF_INET]
-    return [address for address in addresses if not address.startswith(("127.", "169.254."))]
-
-
-def _sharing_notice(addresses: list[str], port: int, file: str | None) -> str:
-    links = "\n".join(
-        f"    http://{f'[{address}]' if ':' in address else address}:{port}"
-        for address in addresses
-    )
-    shared = f" They can all see the data in {quoted(file)}." if file else ""
-    return (
-        f"Share this address:\n{links}\n"
-        f"Anyone who can reach this computer over the network can open it, with no password and "
-        f"no encryption.{shared} Each visitor's uploads are visible only to that visitor."
-    )
+    outward = [address for address in addresses if not address.startswith(("127.", "169.254."))]
+    return outward or [socket.gethostname()]

@@ -2,15 +2,14 @@
 
 import hashlib
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
-from threading import Condition
-
-import cachetools
 
 from fairness_core.base.progress import progress
 from fairness_core.data.guessing import guess_roles
 from fairness_core.data.simulator import Population, attribute_of
 from fairness_core.files.reading import open_table
+from fairness_core.files.shelf import SHELF, Item
 from fairness_core.files.table import Origin, Table
 from fairness_core.scenario import (
     Attribute,
@@ -24,6 +23,7 @@ from fairness_core.scenario import (
     Split,
 )
 
+_BYTES_FOR_A_ROW = 500  # of simulated data, measured after every page has been opened
 _FOLDER = Path(__file__).parent / "bundled"
 _ONLY_COUNTS = (
     "These are published two-way counts, which do not say how one borrower's values go together, "
@@ -110,12 +110,11 @@ def starting_scenario(source: Simulation | Example) -> Scenario:
     return Scenario(source=source, roles=roles)
 
 
+def builtin_item(source: Simulation | Example) -> Item:
+    rows = source.size if isinstance(source, Simulation) else 0
+    return Item(source, partial(open_builtin, source), rows * _BYTES_FOR_A_ROW)
+
+
 def shared_builtin(source: Simulation | Example) -> Table:
     """The same table for everyone who asks, and with it every model fitted on it."""
-    is_large = isinstance(source, Simulation) and source.size > _LARGE_SIMULATION
-    return (_open_large if is_large else _open_small)(source)
-
-
-_LARGE_SIMULATION = 200_000
-_open_small = cachetools.cached(cachetools.LRUCache(48), condition=Condition())(open_builtin)
-_open_large = cachetools.cached(cachetools.LRUCache(2), condition=Condition())(open_builtin)
+    return SHELF.fetch(builtin_item(source))

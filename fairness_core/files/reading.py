@@ -15,7 +15,7 @@ from fairness_core.base.progress import progress
 from fairness_core.files.cells import tidy
 from fairness_core.files.delimited import open_delimited
 from fairness_core.files.layouts import NO_LAYOUT, recognize
-from fairness_core.files.scratch import Scratch
+from fairness_core.files.scratch import Scratch, no_space
 from fairness_core.files.statistical import read_statistical
 from fairness_core.files.table import Origin, Table
 from fairness_core.files.unpacking import offering_sheets, unpack
@@ -51,7 +51,8 @@ def open_table(
         else:
             table = _open_file(path, reading, name or path.name)
     except OSError as error:
-        raise InputError(f"Cannot read {quoted(name or str(path))}: {error.strerror}.") from error
+        unread = InputError(f"Cannot read {quoted(name or str(path))}: {error.strerror}.")
+        raise no_space(error) or unread from error
     version.check()
     return replace(table, origin=replace(table.origin, digest=version.digest, version=version))
 

@@ -1,26 +1,73 @@
 """Private temporary folders, for uploads and for unpacked copies of a file."""
 
+import errno
+import shutil
+import tempfile
 import uuid
 import weakref
+from contextlib import ExitStack, suppress
+from functools import cached_property
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
 
+from fairness_core.base.errors import InputError, quoted
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
+
+_PREFIX, _LOCK = "fairlend-", ".lock"
 _open: "weakref.WeakSet[Scratch]" = weakref.WeakSet()
 
 
 class Scratch:
-    """A folder that is deleted when it is closed or no longer referred to."""
+    """A folder that is deleted when it is closed or no longer referred to.
+
+    It is locked for as long as its process lives, which is how `sweep` tells it from a leftover.
+    """
 
     def __init__(self) -> None:
-        self._folder = TemporaryDirectory(prefix="fairlend-", ignore_cleanup_errors=True)
-        # Left to its own finalizer, `TemporaryDirectory` would warn of a leak.
-        self.close = weakref.finalize(self, self._folder.cleanup)
+        self._cleanup = ExitStack()
+        self.close = weakref.finalize(self, self._cleanup.close)
         _open.add(self)
 
+    @cached_property
+    def folder(self) -> Path:
+        folder = Path(tempfile.mkdtemp(prefix=_PREFIX))
+        self._cleanup.callback(shutil.rmtree, folder, ignore_errors=True)
+        self._cleanup.enter_context(_lock(folder))
+        return folder
+
     def new_path(self) -> Path:
-        return Path(self._folder.name, uuid.uuid4().hex)
+        return self.folder / uuid.uuid4().hex
+
+
+def _lock(folder: Path) -> "BaseFileLock":
+    from filelock import FileLock  # slow to import, and a plain file never needs it
+
+    return FileLock(folder / _LOCK, thread_local=False)
 
 
 def close_all() -> None:
     for scratch in list(_open):
         scratch.close()
+
+
+def sweep() -> None:
+    """Clear what killed processes left."""
+    for folder in Path(tempfile.gettempdir()).glob(f"{_PREFIX}*"):
+        with suppress(OSError):  # it is in use, or another user's
+            # One that holds only its lock may be about to take it.
+            if {one.name for one in folder.iterdir()} > {_LOCK} and not folder.is_symlink():
+                with _lock(folder).acquire(blocking=False):
+                    pass
+                shutil.rmtree(folder)
+
+
+def no_space(error: OSError) -> InputError | None:
+    """What to say if that is why a temporary file could not be written."""
+    if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+        return None
+    return InputError(
+        f"The temporary folder, {quoted(tempfile.gettempdir())}, is full. Nothing is wrong with "
+        "your file. Free some space there, or set TMPDIR to another folder."
+    )

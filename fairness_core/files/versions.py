@@ -42,6 +42,10 @@ class Version:
         )
         return cls(path, name, tuple(stamps))
 
+    @property
+    def size(self) -> int:
+        return sum(size for _, _, size, *_ in self.stamps)
+
     def is_current(self) -> bool:
         return self == Version.of(self.path, self.name)
 

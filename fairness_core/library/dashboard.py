@@ -1,18 +1,16 @@
 """The dashboard, opened on a frame from a notebook or a script."""
 
 import atexit
-import shutil
 import socket
 import subprocess
 import sys
-import tempfile
 import time
 import webbrowser
 from contextlib import suppress
 from html import escape
-from pathlib import Path
 from typing import Self, Unpack
 
+from fairness_core.files.scratch import Scratch
 from fairness_core.files.table import Table
 from fairness_core.files.versions import Version
 from fairness_core.library.keywords import (
@@ -33,14 +31,15 @@ _LOOPBACK = "127.0.0.1"
 class Dashboard:
     """A running dashboard, at `url`. It stops, and its copy of the data goes, when Python exits."""
 
-    def __init__(self, process: subprocess.Popen[bytes], url: str) -> None:
-        self._process, self.url = process, url
+    def __init__(self, process: subprocess.Popen[bytes], url: str, scratch: Scratch) -> None:
+        self._process, self.url, self._scratch = process, url, scratch
         atexit.register(self.stop)
 
     def stop(self) -> None:
         assert self._process.stdin
         self._process.stdin.close()  # which is its signal
         self.wait()
+        self._scratch.close()
         atexit.unregister(self.stop)
 
     def wait(self) -> None:
@@ -105,7 +104,7 @@ def dashboard(
 
 def _serve(table: Table, scenario: Scenario | None) -> Dashboard:
     """A file is served where it is, and a frame from a copy that only this user can read."""
-    folder = Path(tempfile.mkdtemp(prefix="fairlend-"))
+    folder = (scratch := Scratch()).folder
     try:
         path = table.origin.version.path if table.origin.version else folder / _NAME
         if not table.origin.version:
@@ -133,9 +132,9 @@ def _serve(table: Table, scenario: Scenario | None) -> Dashboard:
             command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, start_new_session=True
         )
     except BaseException:
-        shutil.rmtree(folder)
+        scratch.close()
         raise
-    running = Dashboard(process, url)
+    running = Dashboard(process, url, scratch)
     while not _is_listening(port):
         if process.poll() is not None:
             running.stop()

@@ -10,7 +10,8 @@ from typing import Any
 import plotly
 import streamlit as st
 
-PLOTLY_URL = f"/fairlend/plotly-{plotly.__version__}.min.js"
+# From the page, so that it holds under any prefix.
+PLOTLY_URL = f"fairlend/plotly-{plotly.__version__}.min.js"
 
 
 def script(name: str) -> str:

@@ -19,7 +19,7 @@ from fairness_core.present.edits import losses_in_words
 from fairness_core.scenario import Example, File, Scenario, Simulation, Source
 from fairness_core.topics.analysis import Analysis
 from fairness_core.topics.edits import Edited, apply_edit
-from pages.common import proposed, sources, state, uploads
+from pages.common import proposed, sources, state, uploads, visitors
 
 _DRAFT, _UPLOADS, _LAST_UPLOAD = "draft", "uploads so far", "last upload"
 _UNCONFIRMED, _PROBLEM = "unconfirmed", "problem with the draft"
@@ -122,7 +122,7 @@ def settle() -> None:
     if isinstance(in_force := state.scenario().source, File) and uploads.holds(in_force):
         st.session_state[_LAST_UPLOAD] = state.scenario()
     kept = [source(), getattr(last_upload(), "source", None)]
-    uploads.keep_only({one.digest for one in kept if isinstance(one, File)})
+    uploads.keep_only(visitors.current(), {one.digest for one in kept if isinstance(one, File)})
 
 
 def _adopt(draft: dict[str, Any]) -> None:
@@ -160,7 +160,10 @@ def uploader(label: str, opener: Callable[[File], None] = open_file) -> None:
     def receive() -> None:
         if file := st.session_state.get(key):
             st.session_state[_UPLOADS] = st.session_state.get(_UPLOADS, 0) + 1
-            opener(uploads.store(file))
+            try:
+                opener(uploads.store(file))
+            except InputError as error:
+                state.report_problem(error)
 
     st.file_uploader(label, key=key, on_change=receive)
 

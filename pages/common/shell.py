@@ -6,6 +6,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 from streamlit.navigation.page import Page
 
 from fairness_core.base.errors import CodesError, InputError
@@ -15,6 +16,7 @@ from fairness_core.data.estimation import match_notes
 from fairness_core.data.examples import EXAMPLES
 from fairness_core.data.selection import cutoff_notes
 from fairness_core.evaluation.evaluation import Evaluation
+from fairness_core.files.shelf import SHELF, NoRoomError
 from fairness_core.present import wording
 from fairness_core.present.composition import attribute_caution
 from fairness_core.present.parts import Text
@@ -22,7 +24,7 @@ from fairness_core.present.web import asset, shared_styles
 from fairness_core.scenario import Example, Scenario, Simulation, Source
 from fairness_core.topics.cutoff import lacks_cutoff
 from fairness_core.topics.disparity import require_results
-from pages.common import draft, menu, remedies, reviews, sources, state, text, widgets
+from pages.common import draft, menu, remedies, reviews, sources, state, text, visitors, widgets
 from pages.common.layout import place
 
 LOGO = Path(__file__).with_name("logo.svg")
@@ -54,31 +56,51 @@ def run(page: Page, launch: Launch) -> None:
                 text.notice(offer.message, "warning")
                 st.button("Undo", on_click=state.undo, icon=":material/undo:")
         of_the_study = st.container()
-    with _progress(bar):
-        _open_launch_file()
-        draft.settle()
-        if page.title != "Data":
-            _leave_no_draft()
-        if page.title != "Lessons":  # its link may be a teacher's
-            with summary:
-                _describe_or_wait()
-        if page.title not in ("Data", "Lessons") and draft.pending():
-            _ask_to_finish()
-            return
-        if page.title != "Lessons" and not draft.is_unconfirmed():
-            with of_the_study, suppress(InputError):  # the page says what else is wrong
-                _cautions(state.scenario(), asks=page.title != "Data")
-        with widgets.explained():
-            if page.title in _FOR_A_PRICE or state.scenario().roles.has_results:
-                page.run()
-            else:
-                st.title(page.title, anchor=False)
-                st.page_link(
-                    menu.path("audit"),
-                    label="Compare the prices on Audit",
-                    icon=":material/fact_check:",
-                )
-                require_results(state.scenario().roles)
+    with _progress(bar), SHELF.job() as job:
+        try:
+            _show(page, summary, of_the_study)
+        except NoRoomError as error:
+            _explain_no_room(str(error))
+        finally:
+            visitors.current().tables = job.keys
+
+
+def _explain_no_room(message: str) -> None:
+    if draft.pending():
+        draft.discard()
+        state.report_problem(InputError(f"{message} Your data and settings are as they were."))
+        st.rerun()
+    text.notice(message, "error")
+    with st.container(horizontal=True):
+        st.button("Try again")
+        st.button("Open the small simulated data", on_click=state.adopt, args=(Scenario(),))
+
+
+def _show(page: Page, summary: DeltaGenerator, of_the_study: DeltaGenerator) -> None:
+    _open_launch_file()
+    draft.settle()
+    if page.title != "Data":
+        _leave_no_draft()
+    if page.title != "Lessons":  # its link may be a teacher's
+        with summary:
+            _describe_or_wait()
+    if page.title not in ("Data", "Lessons") and draft.pending():
+        _ask_to_finish()
+        return
+    if page.title != "Lessons" and not draft.is_unconfirmed():
+        with of_the_study, suppress(InputError):  # the page says what else is wrong
+            _cautions(state.scenario(), asks=page.title != "Data")
+    with widgets.explained():
+        if page.title in _FOR_A_PRICE or state.scenario().roles.has_results:
+            page.run()
+        else:
+            st.title(page.title, anchor=False)
+            st.page_link(
+                menu.path("audit"),
+                label="Compare the prices on Audit",
+                icon=":material/fact_check:",
+            )
+            require_results(state.scenario().roles)
 
 
 def _cautions(scenario: Scenario, asks: bool) -> None:
@@ -136,7 +158,7 @@ def _ask_to_finish() -> None:
 
 
 @contextmanager
-def _progress(bar: st.delta_generator.DeltaGenerator) -> Iterator[None]:
+def _progress(bar: DeltaGenerator) -> Iterator[None]:
     """The style sheet fades the bar in, so a quick step shows nothing."""
     shown, shown_at = "", 0.0
 

@@ -1,18 +1,18 @@
 """From a scenario's source to its table. A browser can only pick among what the server offers."""
 
 import functools
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from threading import Condition
 
-import cachetools
 import streamlit as st
 
 from fairness_core.base.errors import InputError, quoted
 from fairness_core.cli.launch import Launch
-from fairness_core.data.examples import shared_builtin
+from fairness_core.data.examples import builtin_item
 from fairness_core.files.reading import open_table
+from fairness_core.files.shelf import SHELF, Item, file_item
 from fairness_core.files.table import Table
 from fairness_core.files.versions import FileChangedError, Version, data_files
 from fairness_core.scenario import File, Reading, Scenario, Source
@@ -21,11 +21,7 @@ from pages.common import uploads
 
 _LAUNCH = "launch"
 
-# Every visitor shares these tables, and with them every model fitted on them.
-_few_large = cachetools.cached(cachetools.LRUCache(2), condition=Condition())
 
-
-@_few_large
 def _open_version(version: Version, reading: Reading) -> Table:
     table = open_table(version.path, reading)
     version.check()
@@ -85,18 +81,36 @@ def analysis_for(scenario: Scenario) -> Analysis:
 
 
 def table_for(source: Source) -> Table:
+    return SHELF.fetch(_item(source))
+
+
+def later(scenario: Scenario, make: Callable[[Analysis], bytes]) -> Callable[[], bytes]:
+    """A download's content, made on its click. Until then it keeps no table in memory."""
+    item = _item(scenario.source)
+
+    def made() -> bytes:
+        with SHELF.job():
+            return make(Analysis(SHELF.fetch(item), scenario))
+
+    return made
+
+
+def _item(source: Source) -> Item:
     if not isinstance(source, File):
-        return shared_builtin(source)
-    opened = launch().opened
-    if opened and source == opened[1].source and opened[0].origin.is_current():
-        return opened[0]
-    if table := uploads.table_for(source):
-        return table
+        return builtin_item(source)
+    if (opened := launch().opened) and source == opened[1].source and opened[0].origin.is_current():
+        table = opened[0]
+        return file_item(
+            source, lambda: table, table.origin.version.size if table.origin.version else 0
+        )
+    if item := uploads.item_for(source):
+        return item
     if source.name in launch_paths():
         version = _launch_version(source.name)
         if source.digest not in ("", version.digest()):
             raise FileChangedError(source.name)
-        return _open_version(version, source.reading)
+        opener = functools.partial(_open_version, version, source.reading)
+        return file_item((version, source.reading), opener, version.size)
     raise FileNeededError(
         f"These settings are for the file {quoted(source.name)}. Links never hold data, so "
         "upload that file again to carry on."

@@ -6,7 +6,7 @@ import streamlit as st
 
 from fairness_core.base.errors import CodesError, InputError, quoted
 from fairness_core.scenario import File, Review
-from pages.common import draft, reviews, sources, state, text, uploads
+from pages.common import draft, intake, reviews, sources, state, text
 
 _WAITING, _OPENED = "review waiting for its data", "reviews opened"
 
@@ -28,7 +28,8 @@ def _receive(key: str) -> None:
         return
     st.session_state[_OPENED] = st.session_state.get(_OPENED, 0) + 1
     try:
-        review = Review.from_json(file.getvalue())
+        review = Review.from_json((upload := intake.redeem(file)).path.read_bytes())
+        upload.scratch.close()
         sources.table_for(review.scenario.source)
     except sources.FileNeededError:
         st.session_state[_WAITING] = review
@@ -36,7 +37,6 @@ def _receive(key: str) -> None:
         state.report_problem(error)
     else:
         _try_to_open(review)
-    uploads.discard(file)
 
 
 def open_review() -> None:

@@ -9,7 +9,7 @@ import tempfile
 import time
 import urllib.request
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -69,14 +69,15 @@ def serving(*arguments, command=FAIRLEND, environment=None, port=0):
         )
         try:
             server = Server(f"http://127.0.0.1:{port}", process.pid, Path(folder))
-            _wait_for(server, process)
+            base = (environment or {}).get("STREAMLIT_SERVER_BASE_URL_PATH")
+            wait_for(replace(server, url=f"{server.url}/{base}") if base else server, process)
             yield server
         finally:
             process.kill()
             process.wait()
 
 
-def _wait_for(server, process):
+def wait_for(server, process):
     for _ in range(600):
         try:
             urllib.request.urlopen(f"{server.url}/_stcore/health").close()

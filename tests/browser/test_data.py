@@ -100,7 +100,7 @@ def test_a_link_to_an_upload_asks_for_the_file_and_shows_no_one_elses(visit, loa
 
 def test_an_upload_is_deleted_when_replaced_and_when_its_visitor_leaves(visit, loans, write):
     def stored():
-        return [path.read_bytes() for path in server.folder.glob("fairlend-*/*")]
+        return [path.read_bytes() for path in server.folder.glob("fairlend-*/[!.]*")]
 
     with driver.serving(environment={"FAIRLEND_GRACE_SECONDS": "1"}) as server:
         second = write(loans.read_bytes() + b"\n", "second.csv")
