@@ -1,6 +1,7 @@
 """Run the benchmarks and print Markdown tables: `python -m benchmarks [SUITE]... [--seed N]`."""
 
 import argparse
+import compileall
 import importlib
 import platform
 import tempfile
@@ -16,6 +17,7 @@ SUITES = (
     "files",
     "trees",
     "wide",
+    "commands",
     "questions",
     "estimates",
     "panel",
@@ -31,6 +33,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0, help="another seed gives other inputs")
     options = parser.parse_args()
     warnings.simplefilter("ignore")  # the peers'
+    compileall.compile_dir("fairness_core", quiet=1)  # as an installed package is
     memory = psutil.virtual_memory().total / 2**30
     print(f"{psutil.cpu_count()} cores, {memory:.0f} GB, Python {platform.python_version()}")
     for name in options.suites or SUITES:

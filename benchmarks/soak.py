@@ -1,4 +1,4 @@
-"""Thirty visitors for five minutes, some uploading and some simulating millions: errors and memory."""
+"""Thirty visitors for five minutes, some uploading and some simulating millions of rows."""
 
 import asyncio
 import re

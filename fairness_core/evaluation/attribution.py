@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.special import expit
+import scipy
 
 from fairness_core.base.arrays import Floats, Ints, quotient
 from fairness_core.base.caching import cached
@@ -98,7 +98,11 @@ class Attribution:
         feature = features[at := self.names.index(name)]
         features[at] = feature.holding([feature.typical()]).take(np.zeros(len(feature), int))
         effect = self.model.totals(self.features, rows) - self.model.totals(features, rows)
-        return expit(self.totals - effect) if self.model.is_log_odds else self.scores - effect
+        return (
+            scipy.special.expit(self.totals - effect)
+            if self.model.is_log_odds
+            else self.scores - effect
+        )
 
 
 def attribute(evaluation: Evaluation) -> Attribution:

@@ -51,13 +51,13 @@ def summary_against_first(
     frame, change = summary(evaluation, results, payoffs), results.approvals - results.approvals[0]
     narrowed = frame["gap"] < frame["gap"][0] - _ROUNDING
     lends_otherwise = np.abs(results.overall_rate - results.overall_rate[0]) > SAME_SHARE
-    return frame.assign(
+    by_group = pd.DataFrame(study.cohort.if_estimable(change)).add_prefix("change ")
+    return frame.join(by_group).assign(
         approval_gap=results.gap("demographic-parity", compared),
         tpr_gap=results.spread(POSITIVES, compared),
         fpr_gap=results.spread(NEGATIVES, compared),
         levels_down=narrowed & (change[:, compared] <= 0).all(axis=1),
         other_share=lends_otherwise & (study.cutoff_rule == "same-approvals"),
-        **{f"change {at}": column for at, column in enumerate(study.cohort.if_estimable(change).T)},
     )
 
 

@@ -3,8 +3,11 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 import polars as pl
+
+from fairness_core.base import limits
 
 _DASHES = frozenset({"-", "--", "–", "—"})
 # "None" and "Unknown" are left out on purpose: they are often real categories.
@@ -65,6 +68,7 @@ def missing_markers(texts: Sequence[str | None]) -> frozenset[str]:
     return MISSING_MARKERS - _DASHES if "+" in others or len(others) == 1 else MISSING_MARKERS
 
 
+@lru_cache(2 * limits.COLUMNS)
 def name_key(name: str) -> str:
     """What spellings of one column name have in common.
 

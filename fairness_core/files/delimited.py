@@ -1,6 +1,7 @@
 """Delimited text as a lazy frame of strings, scanned in place wherever that is possible."""
 
 import csv
+import re
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -25,6 +26,7 @@ from fairness_core.scenario import Reading
 
 _INSPECTED_BYTES = 2**19
 _OVERFLOW = "overflow"
+_MARKED_NUMBER = re.compile(r"\d[.,]|[.,]\d")
 
 
 @dataclass(frozen=True)
@@ -121,15 +123,20 @@ def open_delimited(path: Path, reading: Reading, scratch: Scratch) -> Delimited:
         ) from error
     if structure.separator == BLANKS:
         path = with_single_blanks(path, scratch)
-    cells = {cell for row in structure.body for cell in row.cells if "." in cell or "," in cell}
-    usual = None if structure.separator in ";\t" else "."
-    decimal = reading.decimal or decimal_mark(cells) or usual
+    decimal = reading.decimal or _decimal_mark(structure)
     footer = find_footer(_last_lines(path, structure), structure, reading, decimal or ".")
     opened = Delimited(path, structure, encoding, decimal, footer)
     # After a quotation mark that never closes, Polars would hold the whole file many times over.
     if start.count('"') % 2 and (fault := opened.first_fault()):
         raise fault
     return opened
+
+
+def _decimal_mark(structure: Structure) -> str | None:
+    distinct = {cell for row in structure.body for cell in row.cells}
+    cells = list(filter(_MARKED_NUMBER.search, distinct))
+    usual = None if structure.separator in ";\t" else "."
+    return usual if usual and all(map(looks_plain, cells)) else decimal_mark(cells) or usual
 
 
 def _first_lines(path: Path, encoding: str) -> str:

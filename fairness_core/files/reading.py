@@ -157,35 +157,47 @@ def _named(table: Table, headings: Sequence[str]) -> Table:
         if copy > 1:
             notes.append(f"Column {position} repeats a name, so it is called {quoted(name)}.")
         names[name] = None
-    frame = table.frame.select(pl.nth(at).alias(name) for at, name in enumerate(names))
+    frame = table.frame.rename(dict(zip(table.frame.collect_schema(), names, strict=True)))
     reading = origin.reading.but(layout=layout.name if layout else NO_LAYOUT)
     return Table(frame, replace(origin, reading=reading, notes=tuple(notes)), layout)
 
 
 def _open_folder(folder: Path, reading: Reading) -> Table:
     """Stack the files, matching columns by name, with one more column for the file's name."""
-    tables = []
+    tables: list[Table] = []
+    top, settled = b"", reading
     for path in data_files(folder):
         try:
-            tables.append(_open_file(path, reading, path.name))
+            tables.append(
+                _open_file(path, settled if _starts_with(path, top) else reading, path.name)
+            )
         except InputError as error:
             raise InputError(f"In {quoted(path.name)}: {error}", error.setting) from error
+        if len(tables) == 1:
+            top, settled = _above_the_rows(path, tables[0], reading)
     if not tables:
         raise InputError(f"The folder {quoted(str(folder))} holds no data files.")
 
     first, aligned = tables[0], []
-    decimals = {table.origin.reading.decimal for table in tables} - {None}
+    decimals, stored = (
+        {table.origin.reading.decimal for table in tables} - {None},
+        set(first.stored),
+    )
     for table in tables:
-        names = {name: first.find(name) or name for name in table.stored}
-        alike = sum(name in first.stored for name in names.values()) > len(first.stored) / 2
-        same_codes = table.layout == first.layout and table.origin.labels == first.origin.labels
+        names = {
+            name if name in stored else first.find(name) or name: name for name in table.stored
+        }
+        alike = len(stored & names.keys()) > len(stored) / 2
+        same_codes = table.layout is first.layout and table.origin.labels == first.origin.labels
         if not (alike and same_codes) or len(decimals) > 1:
             raise InputError(
                 f"{quoted(table.origin.name)} and {quoted(first.origin.name)} differ in their "
                 "columns, codes or decimal mark, so they cannot be read as one. Open one of them."
             )
-        columns = {shared: pl.col(name) for name, shared in names.items()}
-        aligned.append(table.frame.select(**columns | {FILE_COLUMN: pl.lit(table.origin.name)}))
+        frame = table.frame
+        if list(names) != table.stored:
+            frame = frame.select(**{shared: pl.col(name) for shared, name in names.items()})
+        aligned.append(frame.with_columns(pl.lit(table.origin.name).alias(FILE_COLUMN)))
     origin = replace(
         first.origin,
         name=folder.resolve().name,
@@ -196,6 +208,23 @@ def _open_folder(folder: Path, reading: Reading) -> Table:
         kept=tuple(scratch for table in tables for scratch in table.origin.kept),
     )
     return Table(pl.concat(aligned, how="diagonal_relaxed"), origin, first.layout)
+
+
+def _above_the_rows(path: Path, table: Table, asked: Reading) -> tuple[bytes, Reading]:
+    """A plain file's lines down to its first row, and how to read any file that starts alike."""
+    found = table.origin.reading
+    if table.origin.formats or not (found.header_row and found.first_row):
+        return b"", asked
+    with path.open("rb") as stream:
+        top = b"".join(stream.readline(limits.LINE_CHARACTERS) for _ in range(found.first_row - 1))
+    return top, asked.merged(
+        found.model_dump(include={"separator", "header_row", "first_row", "layout"})
+    )
+
+
+def _starts_with(path: Path, top: bytes) -> bool:
+    with path.open("rb") as stream:
+        return stream.read(len(top)) == top
 
 
 def _first_failure(tables: Sequence[Table]) -> InputError:

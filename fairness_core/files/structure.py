@@ -85,7 +85,9 @@ def find_structure(start: str, reading: Reading) -> Structure:
 
 
 def _first_rows(lines: list[str], separator: str, from_line: int = 1) -> list[Row]:
-    rows = (row for row in read_rows(lines, separator) if row.last_line >= from_line and row.filled)
+    rows = (
+        row for row in read_rows(lines, separator) if row.last_line >= from_line and any(row.cells)
+    )
     return list(islice(rows, ROWS_INSPECTED))
 
 

@@ -3,14 +3,14 @@
 Counts are (successes, trials) pairs. An interval with no trials behind it is NaN.
 """
 
+from bisect import bisect_left
 from collections.abc import Sequence
-from math import comb, hypot, inf, nan, sqrt
+from math import comb, exp, hypot, inf, nan, sqrt
 from statistics import NormalDist
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike
-from scipy import optimize
-from scipy.special import erfc
 
 from fairness_core.base.arrays import Bools, Floats, quotient
 from fairness_core.measure.confusion import EQUALIZED, Confusion
@@ -21,6 +21,7 @@ Interval = tuple[float, float]
 
 Z = NormalDist().inv_cdf(0.975)
 _DRAWS = 2_000
+_STEPS_IN_A_UNIT = 2**44
 
 
 def wilson(hits: ArrayLike, trials: ArrayLike, z: float = Z) -> tuple[Floats, Floats]:
@@ -57,7 +58,7 @@ def ratio_interval(group: Tally, reference: Tally) -> Interval:
         return nan, nan
 
     def score(log_ratio: float) -> float:
-        ratio = float(np.exp(log_ratio))
+        ratio = exp(log_ratio)
         b, c = n1 * ratio + x1 + n2 + x2 * ratio, x1 + x2
         p2 = 2 * c / (b + sqrt(max(b * b - 4 * (n1 + n2) * ratio * c, 0)))
         p1 = ratio * p2
@@ -67,7 +68,10 @@ def ratio_interval(group: Tally, reference: Tally) -> Interval:
     def limit(z: float, otherwise: float) -> float:
         if (score(-40) - z) * (score(40) - z) > 0:
             return otherwise
-        return float(np.exp(optimize.brentq(lambda at: score(at) - z, -40, 40, maxiter=500)))
+        # By halving, since SciPy's root finders take longer to import than a small audit to run.
+        steps = range(-40 * _STEPS_IN_A_UNIT, 40 * _STEPS_IN_A_UNIT)
+        root = bisect_left(steps, True, key=lambda step: score(step / _STEPS_IN_A_UNIT) < z)
+        return exp((steps.start + root) / _STEPS_IN_A_UNIT)
 
     return limit(Z, 0.0), limit(-Z, inf)
 
@@ -94,7 +98,7 @@ def fisher_p(group: Tally, reference: Tally) -> float:
 
 def normal_p(estimates: Floats, errors: Floats) -> Floats:
     """Two-sided."""
-    return erfc(np.abs(quotient(estimates, errors)) / sqrt(2))
+    return scipy.special.erfc(np.abs(quotient(estimates, errors)) / sqrt(2))
 
 
 def holm(p_values: Floats) -> Floats:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy import linalg, optimize, spatial
+import scipy
 
 from fairness_core.base.arrays import Floats, Ints
 
@@ -37,10 +37,12 @@ def best_mixes(
     worth = np.concatenate([value[at] for value, at in zip(values, corners, strict=True)])
     kinds = rates[0].shape[1]
     # Variables: a probability for each corner, then the bottom of each rate's window.
-    reached = linalg.block_diag(*(rate[at].T for rate, at in zip(rates, corners, strict=True)))
+    reached = scipy.linalg.block_diag(
+        *(rate[at].T for rate, at in zip(rates, corners, strict=True))
+    )
     above_bottom = np.hstack([reached, -np.tile(np.eye(kinds), (len(rates), 1))])
     above_bottom = above_bottom[~np.isnan(above_bottom).any(axis=1)]
-    sums = linalg.block_diag(*(np.ones(len(at)) for at in corners))
+    sums = scipy.linalg.block_diag(*(np.ones(len(at)) for at in corners))
     totals = np.ones(len(sums))
     if quota:
         approved = np.concatenate(
@@ -55,7 +57,7 @@ def best_mixes(
     costs = np.append(-worth / max(np.abs(worth).max(), 1e-300) * 1e3, np.zeros(kinds))
 
     def solve(gap: float) -> list[Mix]:
-        result = optimize.linprog(
+        result = scipy.optimize.linprog(
             costs,
             A_ub=np.vstack([above_bottom, -above_bottom]),
             b_ub=np.repeat([gap, 0], len(above_bottom)),
@@ -81,7 +83,7 @@ def _corners(points: Floats) -> Ints:
     ends = [0, len(points) - 1]
     if basis.shape[1] < 2:
         return np.array(ends)
-    return np.union1d(spatial.ConvexHull(basis, qhull_options="Qt").vertices, ends)
+    return np.union1d(scipy.spatial.ConvexHull(basis, qhull_options="Qt").vertices, ends)
 
 
 def _mix(positions: Ints, chances: Floats) -> Mix:

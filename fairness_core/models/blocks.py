@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy import sparse
+import scipy
 
 from fairness_core.base.arrays import Floats, Ints
 from fairness_core.measure.confusion import OUTCOMES
@@ -33,7 +33,7 @@ class Block:
     cell: int
     rows: slice
     dense: Floats  # (intercept and numbers, row)
-    indicators: sparse.csc_array | None  # (indicator, row)
+    indicators: "scipy.sparse.csc_array | None"  # (indicator, row)
     weight: Floats | None
     margin: Floats | None = None  # of the lender's score over its cutoff, in a repair
     membership: Floats | None = None  # (group, row), where the groups are estimated
@@ -57,7 +57,7 @@ class Block:
         return np.array([self.term_sums(one) for one in each])
 
     @cached_property
-    def _by_row(self) -> sparse.csr_array:
+    def _by_row(self) -> "scipy.sparse.csr_array":
         assert self.indicators is not None
         return self.indicators.T  # a view, but as slow to make as to use on a small block
 
@@ -111,7 +111,7 @@ class Block:
             blocks[0].cell,
             slice(blocks[0].rows.start, blocks[-1].rows.stop),
             np.hstack([block.dense for block in blocks]),
-            sparse.hstack(parts, format="csc") if parts else None,
+            scipy.sparse.hstack(parts, format="csc") if parts else None,
             np.concatenate([block.weight for block in blocks if block.weight is not None]),
             np.concatenate(margins) if margins else None,
             np.hstack(members) if members else None,

@@ -10,7 +10,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
-from scipy import linalg, optimize
+import scipy
 
 from fairness_core.base.arrays import Bools, Floats
 from fairness_core.models.objective import Point
@@ -32,11 +32,13 @@ class Preconditioner:
         self._scale = np.where(free, np.sqrt(np.append(np.diag(corner), diagonal) + 1e-12), np.inf)
         scale = self._scale[: len(corner)]
         scaled = corner / np.outer(scale, scale) + _COLLINEAR * np.eye(len(corner))
-        self._factor = linalg.cho_factor(scaled, overwrite_a=True, check_finite=False)
+        self._factor = scipy.linalg.cho_factor(scaled, overwrite_a=True, check_finite=False)
 
     def times(self, rows: Floats) -> Floats:
         result, full = rows / self._scale, len(self._factor[0])
-        result[:, :full] = linalg.cho_solve(self._factor, result[:, :full].T, check_finite=False).T
+        result[:, :full] = scipy.linalg.cho_solve(
+            self._factor, result[:, :full].T, check_finite=False
+        ).T
         return result / self._scale
 
 
@@ -146,5 +148,5 @@ def _dual(coupling: Floats, room: Floats) -> Floats:
         return np.zeros(len(room))
     room = room / scale / worst
     system = np.vstack([np.sqrt(values.clip(0))[:, None] * vectors.T, -room])
-    weights, _ = optimize.nnls(system, np.eye(len(system))[-1], maxiter=30 * len(system))
+    weights, _ = scipy.optimize.nnls(system, np.eye(len(system))[-1], maxiter=30 * len(system))
     return weights / (1 + room @ weights) * worst / scale

@@ -15,7 +15,7 @@ from typing import Literal, cast
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
+import scipy
 
 from fairness_core.base import limits
 from fairness_core.base.arrays import Floats, Ints
@@ -160,7 +160,7 @@ class Encoding:
 
     def encode(
         self, features: Sequence[Feature], rows: Ints
-    ) -> tuple[Floats, sparse.csc_array | None]:
+    ) -> "tuple[Floats, scipy.sparse.csc_array | None]":
         dense = np.empty((1 + len(self.numbers), len(rows)))
         dense[0] = 1
         # Each step is one call for all the numbers, so that a wide block is quick in any thread.
@@ -182,7 +182,9 @@ class Encoding:
         is_set = columns >= 0
         starts = np.append(0, np.cumsum(is_set.sum(axis=1))).astype(np.int32)
         ones = np.ones(starts[-1])
-        return dense, sparse.csc_array((ones, columns[is_set], starts), shape=(count, len(rows)))
+        return dense, scipy.sparse.csc_array(
+            (ones, columns[is_set], starts), shape=(count, len(rows))
+        )
 
 
 @cached(size=2 * limits.COLUMNS)

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
-from scipy.special import expit
+import scipy
 
 from fairness_core.base.arrays import Bools, Floats, quotient
 from fairness_core.base.errors import InputError
@@ -52,7 +52,7 @@ class EstimatedRegression(Regression):
         own_terms, reference = self.coefficients[: self.design.terms], self.reference
 
         def sums(block: Block) -> Floats:
-            own = expit(block.log_odds(own_terms) + self.shifts[:, None])
+            own = scipy.special.expit(block.log_odds(own_terms) + self.shifts[:, None])
             slopes, weights = own * (1 - own), _weights(block)
             by_shift = np.diag((weights * slopes).sum(axis=1))
             by_shift[:, reference] -= weights @ slopes[reference]
@@ -75,7 +75,7 @@ def with_groups(
     def link(block: Block, predicted: Floats) -> tuple[Floats, Floats]:
         if aims is not None:
             return aims[block.rows] - predicted, np.ones_like(predicted)
-        chances = expit(predicted)
+        chances = scipy.special.expit(predicted)
         return block.cell - chances, chances * (1 - chances)
 
     coefficients = np.append(plain.coefficients, np.zeros(len(shifted)))

@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.special import expit
+import scipy
 
 from fairness_core.base.arrays import Floats, Ints, means_by, quotient
 from fairness_core.base.errors import InputError
@@ -54,7 +54,7 @@ def imitate(features: list[Feature], scores: Floats, fold: Fold) -> Imitation:
 
     def judged(one: Imitation) -> Imitation:
         totals = one.totals(features, held_out.rows)
-        missed = actual - (expit(totals) if one.is_log_odds else totals)
+        missed = actual - (scipy.special.expit(totals) if one.is_log_odds else totals)
         errors = weight @ _within_groups(missed, group, weight) ** 2
         return replace(one, fidelity=float(np.fmax(1 - quotient(errors, variation), 0)))
 

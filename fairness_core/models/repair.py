@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit, logit
+import scipy
 
 from fairness_core.base.arrays import Floats, Ints
 
@@ -40,7 +40,7 @@ class Repair:
 
     def corrected(self, scores: Floats, corrections: Floats) -> Floats:
         moved = on_scale(scores, self.is_probability) + self.unit * corrections
-        return expit(moved) if self.is_probability else moved
+        return scipy.special.expit(moved) if self.is_probability else moved
 
 
 def are_probabilities(scores: Floats) -> bool:
@@ -48,4 +48,4 @@ def are_probabilities(scores: Floats) -> bool:
 
 
 def on_scale(scores: Floats, is_probability: bool) -> Floats:
-    return logit(scores.clip(_NEARLY, 1 - _NEARLY)) if is_probability else scores
+    return scipy.special.logit(scores.clip(_NEARLY, 1 - _NEARLY)) if is_probability else scores

@@ -3,7 +3,6 @@
 import io
 
 import polars as pl
-import xlsxwriter
 
 from fairness_core.base import limits
 from fairness_core.base.errors import InputError
@@ -122,6 +121,8 @@ def pairs_workbook(found: Pairs) -> bytes:
             f"{limits.WORKBOOK_PAIRS:,}. "
             "Write a .csv file."
         )
+    import xlsxwriter  # slow to import, and an audit never needs it
+
     stream, frame = io.BytesIO(), found.table()
     as_text = {"in_memory": True, "strings_to_formulas": False, "strings_to_urls": False}
     with xlsxwriter.Workbook(stream, as_text) as book:

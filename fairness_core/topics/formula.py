@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.special import logit
+import scipy
 
 from fairness_core.base.errors import InputError
 from fairness_core.evaluation.evaluation import Evaluation
@@ -31,7 +31,9 @@ class Scorecard:
 
     def total_needed(self, threshold: float) -> float:
         """The fewest points whose score reaches a threshold."""
-        log_odds = logit(np.clip(threshold - 6e-10, 0, 1))  # scores are rounded to 9 decimals
+        log_odds = scipy.special.logit(
+            np.clip(threshold - 6e-10, 0, 1)
+        )  # scores are rounded to 9 decimals
         return float(np.ceil(self.even_odds + log_odds * self.to_double / np.log(2)))
 
 

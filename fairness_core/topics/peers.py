@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
+import scipy
 
 from fairness_core.base.arrays import Floats, quotient
 from fairness_core.base.caching import cached
@@ -58,7 +58,7 @@ def _peers(audit: Audit, table: Table, name: str, peer: str | None, market: str 
     by_market = by_market[:, :-1]
     own, left_out = own[:, :-1], int(own[1, -1].sum())
     places = (values.codes[is_known], markets.codes[is_known])
-    lends_in = sparse.csr_array(
+    lends_in = scipy.sparse.csr_array(
         (np.ones(is_known.sum()), places), (len(values.labels), len(markets.labels))
     ).sign()
     rest = np.array([lends_in @ one for one in by_market]) - own

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.special import chdtrc
+import scipy
 
 from fairness_core.base import limits
 from fairness_core.base.arrays import quotient
@@ -108,7 +108,7 @@ def mantel_haenszel(audit: Audit, segments: Categories) -> pd.DataFrame:
                 summary = StratifiedTable(tables)
                 odds = summary.oddsratio_pooled, *summary.oddsratio_pooled_confint()
                 # statsmodels' own p-value rounds to 0 below 1e-16.
-                p_value = chdtrc(1, summary.test_null_odds().statistic)
+                p_value = scipy.special.chdtrc(1, summary.test_null_odds().statistic)
                 numbers[:] = summary.riskratio_pooled, *odds, p_value
         numbers[~np.isfinite(numbers)] = np.nan
         rows.append((cohort.titles[group], pooled[group], *numbers))

@@ -98,8 +98,9 @@ def _bargain(study: Study, option: Option, payoffs: Payoffs, stakes: Stakes) -> 
         loans=results.approvals.sum(axis=1),
         welfare=_welfare(results, stakes),
         missed_rule=~_meets_rule(results, stakes, players, study.cohort.reference) & is_bound,
-        **{f"{kind} {at}": values[:, at] for kind, values in by_group.items() for at in players},
     )
+    each = {f"{kind} {at}": values[:, at] for kind, values in by_group.items() for at in players}
+    choices = choices.join(pd.DataFrame(each))
     return Stakeholders(
         start,
         stakes,

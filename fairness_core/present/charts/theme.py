@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from typing import Any
 
 import plotly.graph_objects as go
-from plotly.subplots import make_subplots
 
 # Okabe and Ito's colors, with gray for black and a darker yellow so that both themes can show them.
 COLORS = (
@@ -81,6 +80,8 @@ def panels(
     parts: list[list[dict[str, Any]]], titles: list[str], *, x: dict[str, Any], y: dict[str, Any]
 ) -> go.Figure:
     """A small titled plot for each list of traces, all on the same scales."""
+    from plotly.subplots import make_subplots  # slow to import, and a command draws nothing
+
     rows = -(-len(parts) // _PANELS_ACROSS)
     places = [(row + 1, column + 1) for row in range(rows) for column in range(_PANELS_ACROSS)]
     specs: list[Any] = [{} if at < len(parts) else None for at in range(len(places))]
