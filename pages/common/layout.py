@@ -39,7 +39,7 @@ def place(parts: Parts, key: str = "") -> None:
                 with st.expander(part.label, part.is_open):
                     place(part.parts, key)
             case SideBySide():
-                left, right = st.columns([3, 2], gap="large")
+                left, right = st.columns([4, 3], gap="medium")
                 with left:
                     place(part.left, key)
                 with right:

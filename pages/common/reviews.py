@@ -66,12 +66,14 @@ def keep_in_browser() -> None:
 
 
 def pin_button() -> None:
-    if st.button("Pin this option", icon=":material/keep:"):
+    pinning = st.container(key="pin", gap="xsmall")
+    if pinning.button("Pin this option", icon=":material/keep:", width="stretch"):
         _ask_for_a_name()
     if name := st.session_state.pop(_PINNED, None):
         st.toast(f"Pinned {text.literal(quoted(name))}. It is on the Report page.")
     if pins := current().pins:
-        text.aside(f"Pinned: {listed([pin.name for pin in pins], 3)}")
+        with pinning:
+            text.aside(f"Pinned: {listed([pin.name for pin in pins], 3)}")
 
 
 @st.dialog("Pin this option")
