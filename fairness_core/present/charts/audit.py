@@ -32,12 +32,15 @@ def forest_figure(audit: Audit) -> go.Figure:
     return theme.figure(
         traces,
         x=theme.axis(
-            "Ratio (DI), and the band",
+            "Ratio<br>(DI)",
+            tickangle=0,
             domain=[0, 0.55],
             range=[low - 0.06, high + 0.06],
         ),
         y=theme.rows_axis(audit.cohort.titles),
-        xaxis2=theme.axis("Difference (SPD)", domain=[0.62, 1], anchor="y", nticks=4),
+        xaxis2=theme.axis(
+            "Difference<br>(SPD)", domain=[0.62, 1], anchor="y", nticks=3, tickangle=0
+        ),
         shapes=[
             theme.band(band.low, band.high),
             {"x0": 1, "x1": 1, **guide},
@@ -131,7 +134,7 @@ def proxies_figure(strengths: pd.DataFrame, titles: dict[int, str]) -> go.Figure
     ]
     return theme.figure(
         marks if strengths["outcome_auc"].isna().all() else [outcome, *marks],
-        x=theme.axis("AUC of the feature alone (0.5 is a coin toss)"),
+        x=theme.axis("AUC of the feature alone<br>(0.5 is a coin toss)"),
         y=theme.rows_axis(strengths["feature"]),
         height=theme.rows_height(len(strengths)),
     )
@@ -167,7 +170,7 @@ def before_and_after_figure(
             traces.append(theme.line(ends, [row + offset] * 2, theme.color(group), "solid"))
             traces.append({"mode": "markers", "marker": marker, **point})
     x = theme.axis(
-        theme.label(title), zeroline=True, zerolinecolor=theme.NEUTRAL, rangemode="tozero"
+        theme.wrapped(title), zeroline=True, zerolinecolor=theme.NEUTRAL, rangemode="tozero"
     )
     return theme.figure(
         traces, x=x, y=theme.rows_axis(frame["group"]), height=theme.rows_height(len(frame), 52)
@@ -190,7 +193,7 @@ def distributions_figure(spread: pd.DataFrame, title: str) -> go.Figure:
     ]
     y = theme.rows_axis(spread["group"])
     return theme.figure(
-        boxes, x=theme.axis(theme.label(title)), y=y, height=theme.rows_height(len(spread))
+        boxes, x=theme.axis(theme.wrapped(title)), y=y, height=theme.rows_height(len(spread))
     )
 
 

@@ -26,7 +26,7 @@ def _bars(
 def _with_room(ends: Floats) -> list[float]:
     """A range that holds 0, and the labels past each end."""
     low, high = np.nanmin(np.append(ends, 0)), np.nanmax(np.append(ends, 0))
-    room = 0.16 * (high - low or 1)
+    room = 0.24 * (high - low or 1)
     return [low - room, high + room]
 
 
@@ -58,7 +58,7 @@ def waterfall_figure(steps: pd.Series, title: str, spec: str, direction: int) ->
         )
     return theme.figure(
         traces,
-        x=_zero_line(theme.axis(theme.label(title), range=_with_room(ends))),
+        x=_zero_line(theme.axis(theme.wrapped(title), range=_with_room(ends))),
         y=theme.rows_axis(labels),
         barmode="overlay",
         height=theme.rows_height(len(labels), 32),
@@ -70,14 +70,16 @@ def effects_figure(effects: pd.Series, title: str) -> go.Figure:
     for name, color, which in ("Counts against", theme.WARNING, -1), ("Counts for", _HELPS, 1):
         rows = np.flatnonzero(np.sign(values) == which).tolist()
         text = [number(one, "+.3g") for one in values[rows]]
-        traces.append(_bars(name, color, rows, values[rows], text=text))
+        # Every bar runs rightward, so that its number cannot meet the row's label.
+        starts = np.minimum(values[rows], 0).tolist()
+        traces.append(_bars(name, color, rows, np.abs(values[rows]), base=starts, text=text))
     return theme.figure(
         traces,
-        x=_zero_line(theme.axis(theme.label(title), range=_with_room(values))),
+        x=_zero_line(theme.axis(theme.wrapped(title), range=_with_room(values))),
         y=theme.rows_axis(effects.index),
         barmode="overlay",
         height=theme.rows_height(len(effects), 30),
-    )
+    ).update_layout(margin_r=48)
 
 
 def reasons_figure(shares: pd.DataFrame, titles: Sequence[str]) -> go.Figure:

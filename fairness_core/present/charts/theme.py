@@ -21,7 +21,8 @@ GRID = "rgba(128, 128, 128, 0.18)"
 BAND = "rgba(0, 158, 115, 0.13)"
 WARNING = "#D55E00"
 
-_PANELS_ACROSS = 3
+_PANELS_ACROSS = 2  # more would collide on a phone
+_TITLE_WIDTH = 30  # characters that fit beside the rows' labels on a phone
 _PROJECTED_HEIGHT = 360
 
 CONFIG = {"displayModeBar": False, "showSendToCloud": False, "responsive": True}
@@ -50,6 +51,11 @@ def label(text: str, width: int | None = None) -> str:
         spaced = textwrap.wrap(text.replace("_", "_ "), width, max_lines=2, placeholder="…")
         lines = [line.replace("_ ", "_") for line in spaced]
     return "<br>".join(html.escape(line, quote=False).replace("%{", "%&#123;") for line in lines)
+
+
+def wrapped(title: str) -> str:
+    """A title for the axis under labeled rows, on as many lines as it needs."""
+    return "<br>".join(map(label, textwrap.wrap(title, _TITLE_WIDTH, break_on_hyphens=False)))
 
 
 def axis(title: str = "", **settings: Any) -> dict[str, Any]:
@@ -89,11 +95,11 @@ def panels(
         _PANELS_ACROSS,
         specs=[specs[at : at + _PANELS_ACROSS] for at in range(0, len(specs), _PANELS_ACROSS)],
         shared_yaxes="all",
-        subplot_titles=[label(title, 24) for title in titles],
+        subplot_titles=[label(title, 22) for title in titles],
         x_title=x["title"]["text"],
         y_title=y["title"]["text"],
-        horizontal_spacing=0.05,
-        vertical_spacing=0.3 / rows,
+        horizontal_spacing=0.14,
+        vertical_spacing=0.34 / rows,
         figure=figure(
             [], x={}, y={}, height=60 + 240 * rows, margin={"l": 80, "r": 16, "t": 40, "b": 60}
         ),
@@ -132,7 +138,7 @@ def rows_axis(labels: Sequence[str], width: int = 30) -> dict[str, Any]:
 
 
 def rows_height(rows: int, each: int = 38) -> int:
-    return 80 + each * rows
+    return 104 + each * rows  # with room for a title of two or three lines
 
 
 def projected(figure: go.Figure) -> go.Figure:

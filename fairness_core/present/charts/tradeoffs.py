@@ -153,7 +153,7 @@ def stages_figure(stages: pd.DataFrame, band: Screening) -> go.Figure:
         }
         for index, own in stages.groupby("index")
     ]
-    x = theme.axis("Ratio to the reference (DI), and the band")
+    x = theme.axis("Ratio to the reference (DI),<br>and the band")
     y = theme.rows_axis(names) | {"showgrid": True}
     shapes = [theme.band(band.low, band.high)]
     return theme.figure(traces, x=x, y=y, shapes=shapes, height=theme.rows_height(len(names), 48))
