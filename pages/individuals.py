@@ -1,5 +1,6 @@
 """Individuals: similar applicants, the same applicant in another group, and one applicant."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -17,8 +18,17 @@ from fairness_core.present.reasons import present_explanation
 from fairness_core.topics import audit_choices, counterfactuals, individuals, reasons
 from fairness_core.topics.analysis import Analysis
 from fairness_core.topics.individuals import Neighborhood
-from pages.common import state, text, widgets
+from pages.common import menu, state, text, widgets
 from pages.common.layout import place
+
+
+def or_else_the_audit(draw: Callable[[Analysis], None], analysis: Analysis) -> None:
+    """Where the data cannot answer a question, point to the nearest one that it can."""
+    with widgets.explained():
+        draw(analysis)
+        return
+    label = 'Compare like with like on Audit, under "After controls?"'
+    st.page_link(menu.path("audit"), label=label, icon=":material/fact_check:")
 
 
 def similar(analysis: Analysis) -> None:
@@ -28,6 +38,9 @@ def similar(analysis: Analysis) -> None:
     names = usable if choices.similar_in is None else [n for n in choices.similar_in if n in usable]
     tied = state.setting("individuals.similar_in", shown=names)
     st.multiselect("Two applicants are similar when they are close in", usable, wrap=True, **tied)
+    if usable and not names:
+        text.notice("Choose at least one feature above that makes two applicants similar.")
+        return
     offered = individuals.decision_subjects(analysis)
     shown = audit_choices.among(offered, choices.subject) or offered[0]
     widgets.subject(analysis, "individuals.subject", offered, shown)
@@ -38,22 +51,22 @@ def similar(analysis: Analysis) -> None:
     with alike:
         text.heading("Look-alikes, treated differently")
         text.aside("From different groups, one denied and one approved. The closest come first.")
-        pair(near, near.look_alikes(), "Look-alikes")
+        pair(near, near.look_alikes(), "Look-alikes", "Try other features above.")
     with steep:
         text.heading("Small difference, big change in score")
         if near.cohort.score is None:
             text.say("A recorded decision has no score. Choose the baseline above to see this.")
             return
-        label = "Lipschitz bound: the change in score allowed for a distance of 1"
+        label = "Change in score allowed for a distance of 1 (Lipschitz bound)"
         bound = st.slider(label, 0.0, 1.0, step=0.01, **state.setting("individuals.lipschitz"))
         worst, share = near.violations(bound)
-        text.aside(f"{share:.1%} of neighboring pairs exceed it. The worst come first.")
-        pair(near, worst, "Violations")
+        text.aside(f"{share:.1%} of similar pairs differ by more. The worst come first.")
+        pair(near, worst, "Violations", "Try allowing a smaller change.")
 
 
-def pair(near: Neighborhood, pairs: pd.DataFrame, title: str) -> None:
+def pair(near: Neighborhood, pairs: pd.DataFrame, title: str, if_none: str) -> None:
     if pairs.empty:
-        text.say("There is no such pair.")
+        text.say(f"There is no such pair. {if_none}")
         return
     distances = pairs["distance"].tolist()
     at = st.selectbox(
@@ -136,13 +149,16 @@ def _edited(feature: Feature, at: int, edits: dict[str | None, Any]) -> Value:
     return st.number_input(label, -1e100, 1e100, None, step, "%.10g", placeholder="Blank", **tied)
 
 
+def questions(analysis: Analysis) -> None:
+    analysis.study.cohort.require_known_groups("Look-alikes and counterfactuals")
+    widgets.tabs(
+        {
+            "Similar applicants": lambda: similar(analysis),
+            "In another group": lambda: or_else_the_audit(causal, analysis),
+            "One applicant": lambda: one_applicant(analysis),
+        }
+    )
+
+
 st.title("Are similar people treated alike?", anchor=False)
-in_force = state.analysis()
-in_force.study.cohort.require_known_groups("Look-alikes and counterfactuals")
-widgets.tabs(
-    {
-        "Similar applicants": lambda: similar(in_force),
-        "In another group": lambda: causal(in_force),
-        "One applicant": lambda: one_applicant(in_force),
-    }
-)
+or_else_the_audit(questions, state.analysis())

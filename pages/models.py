@@ -58,7 +58,10 @@ def what_drives_the_gap(analysis: Analysis) -> None:
 
 def reasons(analysis: Analysis) -> None:
     whose_scores(analysis)
-    place(present_reasons(common_reasons(analysis)))
+    with widgets.explained():
+        place(present_reasons(common_reasons(analysis)))
+    if analysis.study.cohort.membership:
+        text.say('"What drives the gap?" works with estimated groups, and ranks the features.')
 
 
 def proxies(analysis: Analysis) -> None:

@@ -171,5 +171,5 @@ def test_a_group_that_loses_or_is_left_out_is_named():
         (loans["g"] == 2) & (loans.index < 500)
     )
     words = repr(compare(loans, **ROLES, challenger=lowered.to_numpy()))
-    assert "fewer approvals for g = 1" in words
+    assert "fewer approvals for applicants with g = 1" in words
     assert f"{lowered.isna().sum()} applicants are left out" in words

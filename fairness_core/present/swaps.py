@@ -11,7 +11,7 @@ from fairness_core.present.charts.models import swaps_figure
 from fairness_core.present.display import Display, Field
 from fairness_core.present.fields import GROUP, NOTE, SIZE, noting_small
 from fairness_core.present.parts import Chart, Parts, Text, aside
-from fairness_core.present.wording import joined, number
+from fairness_core.present.wording import joined, number, people
 from fairness_core.scenario import Contender, Roles
 from fairness_core.topics.swaps import Side, SwapSet
 
@@ -134,10 +134,9 @@ def _disparity(found: SwapSet) -> str:
 def _change_for(title: str, row: pd.Series) -> str:
     net = round(row["swapped_in"] - row["swapped_out"])
     return (
-        f"There would be {abs(net):,} {'fewer' if net < 0 else 'more'} approvals for {title}, "
-        "whose "
-        f"approval ratio (DI) would go from {row['di']:.3f} to {row['challenger_di']:.3f}"
-        f"{_noise(row['di_change_low'], row['di_change_high'])}."
+        f"There would be {abs(net):,} {'fewer' if net < 0 else 'more'} approvals for "
+        f"{people(title)}, whose approval ratio (DI) would go from {row['di']:.3f} to "
+        f"{row['challenger_di']:.3f}{_noise(row['di_change_low'], row['di_change_high'])}."
     )
 
 
@@ -148,8 +147,9 @@ def _ranking(found: SwapSet) -> str:
     target = found.study.roles.target
     of = " for the lender's past decisions" if target and target.kind == "decision" else ""
     return (
-        f"AUC{of} would go from {before:.3f} to {after:.3f} (95% interval of the change: "
-        f"{number(low, '+.3f')} to {number(high, '+.3f')}){_noise(low, high)}."
+        f"How well the score ranks applicants (AUC{of}) would go from {before:.3f} to {after:.3f} "
+        f"(95% interval of the change: {number(low, '+.3f')} to {number(high, '+.3f')})"
+        f"{_noise(low, high)}."
     )
 
 
@@ -189,6 +189,7 @@ def _bad_rates(found: SwapSet) -> Parts:
     if found.bad_rates.empty:
         return []
     frame: pd.DataFrame = found.bad_rates.assign(group=[*found.champion.cohort.titles, "Everyone"])
+    is_estimated = bool(found.champion.cohort.membership)
     fields = [
         field
         for key, name in _SETS.items()
@@ -200,10 +201,12 @@ def _bad_rates(found: SwapSet) -> Parts:
     bad = wording.words_for(found.study.roles).unfavorable
     return [
         Text("How did they do?", "heading"),
-        Display("Bad rates", frame, [GROUP, *fields]),
+        Display("Bad rates", frame.tail(1) if is_estimated else frame, [GROUP, *fields]),
         aside(
             f"The share of {bad} among those with an outcome, with 95% intervals. A challenger "
             "does better if those it swaps in go bad less often than those it swaps out.",
+            "There is no row for each group, because the groups are only estimated, and too few "
+            "applicants are swapped to divide among them." * is_estimated,
             "Not every applicant has an outcome, and these rates and the AUC say nothing of "
             "those who lack one."
             if (found.champion.cohort.outcome == UNKNOWN).any()
