@@ -17,7 +17,8 @@ from pages.common import state, text, widgets
 from pages.common.layout import place
 
 _THEOREM = """
-Suppose that two groups have **different base rates** and that prediction is **not perfect**. Then:
+Suppose that one group has the favorable outcome more often than another (**different base rates**),
+and that prediction is **not perfect**. Then:
 
 - **For decisions** (Chouldechova 2017): equal precision, equal TPR and equal FPR cannot all hold,
   as long as the approved include both outcomes. The identity below ties them to the base rate.
@@ -35,18 +36,23 @@ def measured() -> None:
     analysis = state.analysis()
     current = analysis.current
     current.study.dataset.require_both_outcomes()
+    text.say(
+        "Applicants with the same score should do equally well, whatever their group. If a score "
+        "states a chance of 70%, then 70 in 100 should have the favorable outcome. That is called "
+        "calibration."
+    )
     text.aside(wording.whose_option(current, analysis.baseline))
     found, criteria = check_calibration(current), check_criteria(current)
     bins = Folded("The bins behind the curves", [bins_display(found.bins)])
     place([*present_calibration(found), bins])
 
-    text.heading("Which criteria hold now?")
+    text.heading("Which tests of fairness are met now?")
     trivial = wording.TRIVIAL_CAUTION if current.result().trivial else ""
     place(
         [*present_criteria(criteria, "Criteria"), aside(wording.judged_on(current.study), trivial)]
     )
 
-    text.heading("Why they conflict")
+    text.heading("Why they cannot all be met")
     st.markdown(_THEOREM)
     place([identity_display(criteria.identity), aside(wording.outcome_caution(current.study))])
 
@@ -60,7 +66,8 @@ def hands_on() -> None:
 
     text.say(
         "Two made-up groups, scored by their true chance of repaying and approved at 0.5. You may "
-        "shift group B's scores. Can you bring all three dots to zero?"
+        "shift group B's scores. Each dot is the gap by one test of fairness. Can you bring all "
+        "three to zero?"
     )
     controls, chart = st.columns([2, 3], gap="large")
     with controls:

@@ -96,8 +96,8 @@ def search(analysis: Analysis) -> None:
         "" if analysis.study.roles.score else ", with reweighing, and without its strongest proxies"
     )
     text.say(
-        f"This tries each kind of model with every lambda{others}. It looks for the smallest gap "
-        "that costs no more than you accept."
+        "This looks for the smallest gap between groups that costs no more than you accept. It "
+        f"tries each kind of model at every strength of the fairness penalty (lambda){others}."
     )
     target, set_loss = analysis.scenario.target, state.setter("target.accepted_loss")
     merit = goal_merit(analysis.study, target)
@@ -141,8 +141,9 @@ def search(analysis: Analysis) -> None:
 
 def reweighing(analysis: Analysis) -> None:
     text.say(
-        "Reweighing gives each row a weight that makes the outcome independent of the group. "
-        "That evens out the data. The question is whether a model trained on it decides evenly."
+        "Reweighing counts some past applicants more and others less, until every group has the "
+        "same share of favorable outcomes. That evens out the data. The question is whether a "
+        "model trained on it decides evenly."
     )
     roles = analysis.scenario.roles
     unlearned = [one for one in audit_choices.own_outcomes(roles) if one != roles.target]
@@ -152,7 +153,7 @@ def reweighing(analysis: Analysis) -> None:
     if len(pairs) > 1 and not st.toggle(f"Run it for all {len(pairs)} pairs chosen on Audit"):
         pairs = pairs[:1]
     for at, pair in enumerate(pairs):
-        text.lead(f"{pair.outcome.meaning}, by {pair.attribute.name}")
+        text.lead(f"{pair.outcome.meaning}, by {wording.plain_name(pair.attribute.name)}")
         with widgets.explained():
             own = roles.but(protected=pair.attribute, outcome=pair.outcome)
             other = roles.comparing(pair.attribute, pair.outcome)

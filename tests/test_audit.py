@@ -44,7 +44,8 @@ def test_fannie_mae_from_the_bundled_counts(attribute, reference, outcome, group
 
 def test_the_page_is_told_when_the_reference_changes_a_flag():
     audit = audit_of_outcomes(builtin(Example(name="fannie-mae-2008")).study)
-    assert audit_findings(audit)[0].startswith(f"{BLACK} is flagged")
+    assert audit_findings(audit)[0].endswith("That is flagged for review.")
+    assert f"of {BLACK} applicants" in audit_findings(audit)[0].partition("against")[0]
     assert f"With White as the reference, {BLACK} is not flagged (0.820)." in reference_findings(
         audit
     )

@@ -218,8 +218,8 @@ def test_the_price_of_the_rule_on_a_case_worked_by_hand():
     stakes = Stakes(rule="max-gap", max_gap=0.5)
     found = bargain(analyze(loans, payoffs=Payoffs(gain=100, loss=30), stakes=stakes))
     assert price_of_the_rule(found) == (
-        "The rule costs the lender 30 (15.0% of its best profit), which is within noise. "
-        "It changes the number of loans by +1: +1 for g P."
+        "The regulator's rule costs the lender 30 (15.0% of its best profit), which is within "
+        "noise. It changes the number of loans by +1: +1 for g P."
     )
 
 

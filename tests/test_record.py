@@ -194,13 +194,13 @@ def test_the_findings_lead_with_the_largest_shortfall_and_judge_each_flag_on_its
     loans = pd.DataFrame(rows, columns=["g", "y", "n"])
     roles = {"weight": "n", "outcome": {"column": "y", "favorable": [1], "kind": "decision"}}
     lead, size, other = audit_findings(audit_for_findings(analyze(loans, roles=roles).study))
-    assert (
-        lead
-        == "Large is flagged: the lender approved 62.0% of its applicants, against 80.0% for White."
+    assert lead == (
+        "The lender approved 62.0% of Large applicants, against 80.0% of White applicants. "
+        "That is flagged for review."
     )
     assert "900 fewer approvals" in size
     assert size.endswith("is unlikely to be chance (adjusted p < 0.001).")
-    assert other.startswith("Also flagged is Tiny, at 60.0%")
+    assert other.startswith("Also flagged are Tiny applicants, at 60.0%")
     assert "could be chance" in other
 
 

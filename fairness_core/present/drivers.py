@@ -14,7 +14,7 @@ from fairness_core.present.charts.models import waterfall_figure
 from fairness_core.present.display import Display, Field
 from fairness_core.present.fields import NOTE, matrix_display
 from fairness_core.present.parts import Chart, Folded, Parts, Text, aside
-from fairness_core.present.wording import in_series, joined
+from fairness_core.present.wording import in_series, joined, people, plain_name
 from fairness_core.scenario import Subject
 from fairness_core.topics.drivers import COSTLY_SHARE, USELESS_AUC, Drivers
 
@@ -106,14 +106,15 @@ def _headline(found: Drivers, scale: _Scale) -> str:
     size = wording.number(abs(gap) * scale.times, scale.spec.removeprefix("+"))
     whose = scale.name if found.attribution.study.roles.score else "score from the model"
     difference = (
-        f"For {cohort.titles[found.group]}, the mean {whose} is {size}{scale.unit} "
-        f"{'lower' if gap < 0 else 'higher'} than for {cohort.titles[cohort.reference]}"
+        f"For {people(cohort.titles[found.group])}, the average {whose} is {size}{scale.unit} "
+        f"{'lower' if gap < 0 else 'higher'} than for {people(cohort.titles[cohort.reference])}"
     )
     if not found.gaps["beyond_chance"][found.group]:
         return f"{difference}, which is within what chance could give."
     if found.ranking.empty or not (first := found.ranking.iloc[0])["share"] >= COSTLY_SHARE:
         return f"{difference}."
-    return f"{difference}, and {first['feature']} accounts for {first['share']:.0%} of that."
+    feature = plain_name(first["feature"])
+    return f"{difference}, and {feature} accounts for {first['share']:.0%} of that."
 
 
 def _unexplained(found: Drivers) -> str:
@@ -136,7 +137,7 @@ def _unexplained(found: Drivers) -> str:
 
 
 def _standing_out(found: Drivers) -> str:
-    names = found.ranking["feature"][found.ranking["stands_out"]].tolist()
+    names = list(map(plain_name, found.ranking["feature"][found.ranking["stands_out"]]))
     lead = "The first to question, for widening the gap while adding little to accuracy"
     return f"{lead}: {in_series(names)}." if names else ""
 

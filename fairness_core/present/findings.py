@@ -38,14 +38,14 @@ def audit_findings(audit: Audit) -> list[str]:
         return [headline(audit), *caveats]
 
     band, others = audit.screening, audit.flagged()[1:]
-    inside = "inside" if band.low <= table["di"][lead] <= band.high else "outside"
+    reference = wording.people(cohort.titles[cohort.reference])
     findings = [
         headline(audit),
-        f"That is a ratio of {table['di'][lead]:.3f}, {inside} the screening band of {band.low:g} "
-        f"to {band.high:g}, and {_shortfall(audit, lead)} than equal rates would give. "
-        f"The difference {_chance(audit, lead)}.",
+        f"The group had {_shortfall(audit, lead)} than equal rates would give. Its rate is "
+        f"{table['di'][lead]:.3f} times that for {reference}, and a ratio under {band.low:g} or "
+        f"over {band.high:g} is flagged. The difference {_chance(audit, lead)}.",
         *(
-            f"Also flagged is {cohort.titles[at]}, at "
+            f"Also flagged are {wording.people(cohort.titles[at])}, at "
             f"{table['rate'][at]:.1%}: a ratio of {table['di'][at]:.3f}, and "
             f"{_shortfall(audit, at)}. That {_chance(audit, at)}."
             for at in others
@@ -96,22 +96,24 @@ def headline(audit: Audit) -> str:
     cohort, rates = audit.cohort, audit.table()["rate"]
     if (lead := audit.leading_group()) is None:
         return joined("No group can be compared with the reference.", _small_reference(audit))
-    group, reference = cohort.titles[lead], cohort.titles[cohort.reference]
-    share = f"{rates[lead]:.1%} of its applicants"
+    group, reference = (
+        f"{rates[at]:.1%} of {wording.people(cohort.titles[at])}" for at in (lead, cohort.reference)
+    )
+    approved = f"The lender approved {group}"
+    fared = "repaid" if audit.roles.has_repayment else "had the favorable outcome"
     result = {
-        "decisions": f"the lender approved {share}",
-        "outcomes": f"the lender approved {share}"
-        if audit.is_of_approvals
-        else f"{share} had the favorable outcome",
-        "baseline": f"{wording.baseline_name(audit.roles)} approves {share}",
-        "option": f"this what-if would approve {share}",
+        "decisions": approved,
+        "outcomes": approved if audit.is_of_approvals else f"{group} {fared}",
+        "baseline": f"Under {wording.baseline_name(audit.roles)}, {group} would be approved",
+        "option": f"This what-if would approve {group}",
     }[audit.subject]
-    verdict = f"{group} is flagged"
-    if not audit.flagged():
-        verdict = f"No group is flagged. The furthest from the reference is {group}"
+    compared = f"{result}, against {reference}."
     if audit.table()["finding"][lead] == UNCLEAR:
-        verdict = f"It is unclear whether {group} is flagged"
-    return f"{verdict}: {result}, against {rates[cohort.reference]:.1%} for {reference}."
+        return f"{compared} It is unclear whether that is flagged."
+    if audit.flagged():
+        return f"{compared} That is flagged for review."
+    furthest = f"The furthest from the reference is {cohort.titles[lead]}."
+    return joined("No group is flagged.", furthest, compared)
 
 
 def _small_reference(audit: Audit) -> str:
@@ -142,12 +144,10 @@ def finding_in_brief(audit: Audit) -> str:
 
 
 def _shortfall(audit: Audit, group: int) -> str:
-    row, results = (
-        audit.table().iloc[group],
-        "approvals" if audit.is_of_approvals else "such outcomes",
-    )
+    outcomes = "repaid loans" if audit.roles.has_repayment else "favorable outcomes"
+    row, results = audit.table().iloc[group], "approvals" if audit.is_of_approvals else outcomes
     change = f"{abs(row['shortfall']):,.0f} {'fewer' if row['shortfall'] > 0 else 'more'}"
-    return f"{change} {results} among its {row['n']:,} applicants"
+    return f"{change} {results} among {row['n']:,} applicants"
 
 
 def _chance(audit: Audit, group: int, with_p: bool = True) -> str:

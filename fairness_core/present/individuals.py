@@ -21,12 +21,12 @@ def present_consistency(near: Neighborhood) -> Parts:
     agreement = Field("consistency", "Neighbors with the same decision", ".1%")
     sample = f"A random sample of {near.cohort.size:,} of the {near.audit.cohort.size:,} is used."
     return [
-        Text("Do neighbors get the same decision?", "heading"),
+        Text("Do similar applicants get the same decision?", "heading"),
         what_is_audited(near.audit),
         Display("Consistency", near.consistency(), [GROUP, SIZE, agreement]),
         aside(
-            f"Each applicant is set against the {NEIGHBORS} nearest. Distance counts a number in "
-            "standard deviations, and a different category as 1.",
+            f"Each applicant is compared with the {NEIGHBORS} most similar, called neighbors. "
+            "Distance counts a number in standard deviations, and a different category as 1.",
             sample if near.cohort.size < near.audit.cohort.size else "",
         ),
     ]

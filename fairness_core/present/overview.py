@@ -9,6 +9,7 @@ from fairness_core.present.controls import with_notes
 from fairness_core.present.display import SIGNED_POINTS, Display, Field
 from fairness_core.present.fields import NOTE, matrix_display
 from fairness_core.present.parts import Chart, Parts, Text, aside
+from fairness_core.topics.disparity import Audit
 from fairness_core.topics.overview import Overview, Pair
 
 _ADJUSTED = ["effect", "effect_low", "effect_high", "note"]
@@ -29,7 +30,7 @@ def present_overview(overview: Overview) -> Parts:
             left_out.setdefault(pair.problem, []).append(pair_title(pair))
     return [
         Text(overview_finding(overview), "lead"),
-        f"Every attribute, against: {'; '.join(meanings)}.",
+        f"The table compares how often each group has this result: {'; '.join(meanings)}.",
         _overview_display(overview),
         aside(
             f"Flagged: DI outside {band.low:g} to {band.high:g}. No what-if changes this table.",
@@ -58,19 +59,24 @@ def present_pair(pair: Pair, classes: list[ProtectedClass]) -> Parts:
 
 def overview_finding(overview: Overview) -> str:
     audits = [pair.audit for pair in overview.first_pairs if pair.audit]
-    names = [
-        f"{one.cohort.groups[at]} in {one.cohort.attribute} ({one.table()['di'][at]:.2f})"
-        for one in audits
-        for at in one.flagged()
-    ]
-    across = f"Across {wording.in_series([one.roles.protected.name for one in audits])}"
     if not audits:
         return "No attribute can be compared."
-    if not names:
-        return f"{across}, no group with enough rows is flagged."
+    flagged = dict.fromkeys(
+        _flagged_group(one, at, len(audits) > 1) for one in audits for at in one.flagged()
+    )
+    attributes = [f"by {wording.plain_name(one.roles.protected.name)}" for one in audits]
+    compared = f"Applicants were compared {wording.in_series(attributes)}."
+    if not flagged:
+        return f"{compared} No group with enough rows is flagged."
+    return f"{compared} Flagged for review: {wording.in_series(list(flagged))}."
+
+
+def _flagged_group(audit: Audit, at: int, with_attribute: bool) -> str:
+    cohort = audit.cohort
+    by = f" (by {wording.plain_name(cohort.attribute)})" * with_attribute
     return (
-        f"{across}, these are flagged, with their ratios: "
-        f"{wording.in_series(list(dict.fromkeys(names)))}."
+        f"{wording.people(cohort.titles[at])}{by}, at {audit.table()['di'][at]:.2f} times the rate "
+        f"for {wording.people(cohort.titles[cohort.reference])}"
     )
 
 

@@ -156,7 +156,7 @@ def present_denial_reasons(found: DenialReasons) -> Parts:
     ]
     table = shares.set_axis(headings, axis=1).loc[:, found.denied > 0]
     return [
-        "The commonest reason on record for a denial is: "
+        "The most common reason on record for a denial is: "
         f"{shares.drop(NONE_RECORDED, errors='ignore').index[0]}.",
         matrix_display("Recorded reasons for denial", table, "Reason", ".0%"),
         aside(

@@ -16,7 +16,7 @@ from fairness_core.present.controls import (
 from fairness_core.present.display import P_VALUE, Display, Field
 from fairness_core.present.fields import GROUP, NOTE
 from fairness_core.present.parts import Chart, Folded, Parts, Text, aside
-from fairness_core.present.wording import in_series, joined, number
+from fairness_core.present.wording import in_series, joined, number, people, plain_name
 from fairness_core.topics.prices import PERCENTILES, Prices
 
 _MOSTLY_PRICED = 0.9
@@ -87,10 +87,10 @@ def price_finding(found: Prices) -> str:
         return f"{size}{unit} {'lower' if difference < 0 else 'higher'}"
 
     raw = (
-        f"The mean {found.column} is {apart(row['raw'])} for {cohort.titles[at]} than for "
-        f"{cohort.titles[cohort.reference]}"
+        f"The average {plain_name(found.column)} is {apart(row['raw'])} for "
+        f"{people(cohort.titles[at])} than for {people(cohort.titles[cohort.reference])}"
     )
-    allowing = f"allowing for {in_series(found.controls.names)}"
+    allowing = f"allowing for {in_series(list(map(plain_name, found.controls.names)))}"
     after = f", and {apart(row['adjusted'])} after {allowing}" if found.controls.names else ""
     chance = "more than" if len(beyond_chance(judged.loc[[at]], None)) else "within what"
     others = [

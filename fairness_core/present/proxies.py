@@ -6,6 +6,7 @@ from fairness_core.present.charts.audit import proxies_figure
 from fairness_core.present.display import Display, Field
 from fairness_core.present.fields import GROUP
 from fairness_core.present.parts import Chart, Folded, Parts, Text, aside
+from fairness_core.present.wording import people, plain_name
 from fairness_core.topics.proxies import SAMPLED_ROWS, Proxies, compared_others
 
 _MOST_CHARTED, _MOST_ACROSS = 10, 5
@@ -13,7 +14,11 @@ _MOST_CHARTED, _MOST_ACROSS = 10, 5
 
 def present_proxies(proxies: Proxies) -> Parts:
     if proxies.alone["group_auc"].isna().all():
-        return [Text("No group has enough rows to be told apart from the reference.", "info")]
+        too_few = (
+            "No group has enough rows to be told apart from the reference. Choose a larger "
+            "reference group, or lower the smallest group to judge."
+        )
+        return [Text(too_few, "info")]
     judged = "held-out rows" if proxies.study.settings.split.test_size != 0 else "the training rows"
     cohort = proxies.study.cohort
     titles = {at: cohort.titles[at] for at in compared_others(proxies.study)}
@@ -46,9 +51,11 @@ def _finding(proxies: Proxies) -> str:
         )
     best = real.iloc[0]
     return (
-        f"The strongest proxy is {best['feature']}, which alone tells {best['group']} from "
-        f"{reference} with an AUC of {best['group_auc']:.3f}. One that predicts a group better "
-        "than the outcome is the first to question."
+        "A proxy is a feature that gives away an applicant's group. The strongest proxy is "
+        f"{plain_name(best['feature'])}, which alone tells {people(best['group'])} from "
+        f"{people(reference)} with an AUC of {best['group_auc']:.3f}, where 0.5 is a coin toss and "
+        "1 is certainty. One that predicts a group better than it predicts the outcome is the "
+        "first to question."
     )
 
 

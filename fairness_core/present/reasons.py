@@ -9,7 +9,7 @@ from fairness_core.present.charts.models import effects_figure, reasons_figure
 from fairness_core.present.drivers import how_it_is_divided, whose_scores
 from fairness_core.present.fields import matrix_display
 from fairness_core.present.parts import Chart, Folded, Parts, Text, aside
-from fairness_core.present.wording import in_series, joined
+from fairness_core.present.wording import in_series, joined, plain_name
 from fairness_core.topics.reasons import LEAST_FIDELITY, CommonReasons, Explanation
 
 _MOST_REASONS = 4  # more are unlikely to help, by the commentary to Regulation B
@@ -28,13 +28,15 @@ def present_reasons(found: CommonReasons) -> Parts:
         whose_scores(found.evaluation, found.subject), denial, how_it_is_divided(attribution)
     )
     if not found.denied.any():
-        return ["Nobody is denied, so there are no reasons to give.", whose]
+        return ["Nobody is denied, so there are no reasons to give. Try a stricter cutoff.", whose]
     if found.shares.empty:
         return [Text(_too_rough(attribution), "info"), whose]
     titles, shares = study.cohort.titles, found.shares
     judged = np.flatnonzero(found.denied >= study.screening.min_group_size).tolist()
     by_reason = pd.Series([titles[at] for at in judged]).groupby(shares[judged].idxmax().to_numpy())
-    clauses = [f"{reason} for {in_series(names.tolist())}" for reason, names in by_reason]
+    clauses = [
+        f"{plain_name(reason)} for {in_series(names.tolist())}" for reason, names in by_reason
+    ]
     headings = [
         f"{title} ({count:,.0f} denied)" for title, count in zip(titles, found.denied, strict=True)
     ]
@@ -46,11 +48,11 @@ def present_reasons(found: CommonReasons) -> Parts:
     if not judged:
         return ["No group has enough denials to compare.", whose, table, method]
     if len(clauses) == 1:
-        clauses = [f"{shares[judged[0]].idxmax()}, in every group with enough denials"]
+        clauses = [f"{plain_name(shares[judged[0]].idxmax())}, in every group with enough denials"]
     largest = sorted(sorted(judged, key=lambda at: -found.denied[at])[:_MOST_GROUPS])
     figure = reasons_figure(shares[largest].head(_MOST_CHARTED), titles)
     return [
-        Text(f"The commonest main reason for a denial is {'; '.join(clauses)}.", "lead"),
+        Text(f"The most common main reason for a denial is {'; '.join(clauses)}.", "lead"),
         whose,
         Chart(figure, "The main reasons for denial, by group"),
         Folded("As a table", [table]),
@@ -82,7 +84,7 @@ def present_explanation(found: Explanation) -> Parts:
     largest = effects[effects.abs().rank(ascending=False, method="first") <= _MOST_EFFECTS]
     return [
         Text(lead, "lead"),
-        joined(rule, f"{opening}: {in_series(reasons)}." if reasons else ""),
+        joined(rule, f"{opening}: {in_series(list(map(plain_name, reasons)))}." if reasons else ""),
         Chart(
             effects_figure(largest, f"Against those just approved ({unit})"), "What drove the score"
         ),

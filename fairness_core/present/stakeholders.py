@@ -46,7 +46,9 @@ def named_choices(found: Stakeholders, only: Collection[Party] = ()) -> pd.DataF
 def price_of_the_rule(found: Stakeholders) -> str:
     free, ruled = found.choices.iloc[0], found.choices.iloc[1]
     if free["option"] == ruled["option"]:
-        return "The rule costs nothing: the lender's favorite thresholds already meet it."
+        return (
+            "The regulator's rule costs nothing: the lender's favorite thresholds already meet it."
+        )
     cost, titles = free["profit"] - ruled["profit"], found.start.study.cohort.titles
     share = f" ({abs(cost) / free['profit']:.1%} of its best profit)" if free["profit"] > 0 else ""
     moved = [at for at in found.players if round(ruled[f"change {at}"])]
@@ -54,7 +56,7 @@ def price_of_the_rule(found: Stakeholders) -> str:
     price = f"costs the lender {cost:,.0f}" if cost >= 0 else f"happens to gain it {-cost:,.0f}"
     noise = "" if found.price.is_beyond_chance else ", which is within noise"
     return (
-        f"The rule {price}{share}{noise}. It changes the number of loans by "
+        f"The regulator's rule {price}{share}{noise}. It changes the number of loans by "
         f"{ruled['loans'] - free['loans']:+z,.0f}: {changes or 'none for any group'}."
     )
 

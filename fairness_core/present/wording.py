@@ -279,7 +279,7 @@ def people(title: str) -> str:
     """
     if name := re.fullmatch(r"([A-Z][a-z][^=×\d]*?)( \(estimated\))?", title):
         return f"{name[1]} applicants{name[2] or ''}"
-    is_a_condition = re.search(r" = |under | and over", title)
+    is_a_condition = re.search(r" = |under | and over|^(sex|gender|age) ", title)
     return f"applicants {'with' if is_a_condition and '×' not in title else 'in'} {title}"
 
 

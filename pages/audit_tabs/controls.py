@@ -8,7 +8,7 @@ from fairness_core.data.column_kinds import is_code
 from fairness_core.data.first_look import holds_numbers
 from fairness_core.present.audit import CONTROLS, SEGMENTS
 from fairness_core.present.findings import what_is_audited
-from fairness_core.present.wording import in_series
+from fairness_core.present.wording import in_series, plain_name
 from fairness_core.scenario import Cut
 from fairness_core.topics import audit_choices
 from fairness_core.topics.analysis import Analysis
@@ -45,12 +45,12 @@ def choose(analysis: Analysis) -> None:
     usual = usual_controls(table)
     if not names and (proposed := [name for name in usual.values() if name in possible]):
         lacking = [what for what, name in usual.items() if name is None]
-        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        with st.container(horizontal=True, vertical_alignment="center"):
             st.button(
                 "Use the usual controls", on_click=state.setter("audit.controls"), args=(proposed,)
             )
             text.aside(
-                f"They are {in_series(proposed)}.",
+                f"They are {in_series(list(map(plain_name, proposed)))}.",
                 f"This file lacks the {in_series(lacking)}." if lacking else "",
             )
     if numbers := [

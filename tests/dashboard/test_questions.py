@@ -158,7 +158,10 @@ def test_a_reading_that_keeps_the_columns_keeps_the_roles(write):
 def test_a_file_of_prices_alone_needs_no_outcome(write):
     loans = pd.DataFrame({"sex": ["F", "M"] * 100, "apr": [7.5, 7.0, 8.5, 8.0] * 50})
     dashboard = uploaded(write, loans).set("Or a price alone", "apr").click("Confirm")
-    assert "The mean apr is 50.0 basis points lower for sex M" in dashboard.go("audit").text
+    assert (
+        "average apr is 50.0 basis points lower for applicants with sex M"
+        in dashboard.go("audit").text
+    )
     for page in (
         "explore",
         "models",
