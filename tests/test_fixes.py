@@ -1,5 +1,6 @@
 """Reweighing, the comparison of methods, and the stakeholders' choices."""
 
+import warnings
 from itertools import product
 
 import numpy as np
@@ -23,7 +24,7 @@ from fairness_core.mitigate.bargaining import Game
 from fairness_core.mitigate.reweighing import cell_weights
 from fairness_core.present.frontier import METHOD_LOOKS
 from fairness_core.present.reweighing import conclusion
-from fairness_core.present.stakeholders import price_of_the_rule
+from fairness_core.present.stakeholders import present_choices, price_of_the_rule
 from fairness_core.scenario import Model, Option, Payoffs, Stakes, Target
 from fairness_core.topics.audit_choices import audit_of
 from fairness_core.topics.fixes import compare_fixes
@@ -233,3 +234,9 @@ def test_the_minimum_ratio_protects_the_worse_off_whichever_is_the_reference(ref
         [0.5, 1, 600],
         [0.75, 1, 570],
     ]
+
+
+def test_fifty_groups_put_no_warning_in_the_log():
+    analysis = analyze(random_loans(0, rows=3000, groups=50))
+    with warnings.catch_warnings(action="error"):
+        assert len(present_choices(bargain(analysis))[0].frame) > 50

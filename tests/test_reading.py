@@ -290,3 +290,10 @@ def test_a_damaged_file_gives_a_table_or_a_message(write, form, seed, edits):
         assert len({len(table.column(name).categories().codes) for name in table.names}) == 1
     except InputError as error:
         assert str(error).endswith(".")
+
+
+def test_a_folders_later_files_are_read_as_they_would_be_alone(tmp_path):
+    texts = ["sex,x\nF,1.5\nM,2\n", "sex,x\nF,3\nM,4\nTotal,\n", "X;Sex\n5;F\n6;M\n"]
+    for at, text in enumerate(texts):
+        (tmp_path / f"{at}.csv").write_text(text)
+    assert open_table(tmp_path).column("x").numbers().values.tolist() == [1.5, 2, 3, 4, 5, 6]

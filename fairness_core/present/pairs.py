@@ -9,7 +9,7 @@ from fairness_core.base.errors import InputError
 from fairness_core.present.display import FORMULA_START, Display, Field
 from fairness_core.present.fields import GROUP, matrix_display
 from fairness_core.present.parts import Parts, Text, aside, parts_as_text
-from fairness_core.present.report.workbook import write_table
+from fairness_core.present.report.workbook import new_workbook, write_table
 from fairness_core.present.wording import in_series, number
 from fairness_core.topics.denial_reasons import NONE_RECORDED, DenialReasons
 from fairness_core.topics.pairs import MOST_FOR_EACH, Pairs
@@ -121,11 +121,8 @@ def pairs_workbook(found: Pairs) -> bytes:
             f"{limits.WORKBOOK_PAIRS:,}. "
             "Write a .csv file."
         )
-    import xlsxwriter  # slow to import, and an audit never needs it
-
     stream, frame = io.BytesIO(), found.table()
-    as_text = {"in_memory": True, "strings_to_formulas": False, "strings_to_urls": False}
-    with xlsxwriter.Workbook(stream, as_text) as book:
+    with new_workbook(stream) as book:
         sheet = book.add_worksheet("Pairs")
         sheet.write_row(0, 0, frame.columns, book.add_format({"bold": True, "bottom": 1}))
         for at, column in enumerate(frame.iter_columns()):

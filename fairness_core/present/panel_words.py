@@ -18,7 +18,10 @@ _PRESETS: dict[Preset, Term] = {
         "Starting threshold",
         "Each applicant has a score, and one threshold decides who is approved.",
     ),
-    "half": Term("0.5", "Approve whoever is more likely than not to have the favorable outcome."),
+    "half": Term(
+        "Even odds",
+        "Approve at 0.5: whoever is more likely than not to have the favorable outcome.",
+    ),
     "accurate": Term(
         "Best for each group", "Each group gets its own best threshold, whatever the gap."
     ),
@@ -152,8 +155,8 @@ def _penalty_invitation(start: Evaluation) -> str:
 def penalty_note(stop: Stop) -> str:
     facts = {
         f"Alone, it changes {stop.changed:.1%} of decisions.": stop.changed > 0,
-        "It infers the group: its changes pick the right one of two people "
-        f"{100 * stop.group_auc:.0f} times in 100.": stop.group_auc > 0,
+        "It infers the group: who it helps tells two groups' applicants apart "
+        f"{100 * stop.group_auc:.0f} times in 100, where chance gives 50.": stop.group_auc > 0,
     }
     return joined(*wording.those_that_apply(facts))
 

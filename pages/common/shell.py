@@ -184,8 +184,8 @@ def _describe_or_wait() -> None:
     if draft.is_unconfirmed():
         text.facts({"Data": _name(draft.source()), "Roles": "not confirmed yet"})
     else:
-        _describe(state.scenario())
         reviews.pin_button()
+        _describe(state.scenario())
 
 
 def _describe(scenario: Scenario) -> None:

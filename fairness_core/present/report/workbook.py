@@ -5,7 +5,6 @@ import re
 from typing import Any
 
 import numpy as np
-import xlsxwriter
 
 from fairness_core.present.display import P_VALUE, POINTS, Display, Field
 from fairness_core.present.parts import Document, Text, in_one_column
@@ -13,9 +12,16 @@ from fairness_core.present.parts import Document, Text, in_one_column
 _CELL_CHARACTERS = 30_000  # Excel cuts a cell short at 32,767
 
 
+def new_workbook(stream: io.BytesIO) -> Any:
+    import xlsxwriter  # slow to import, and an audit never needs it
+
+    as_text = {"strings_to_formulas": False, "strings_to_urls": False}
+    return xlsxwriter.Workbook(stream, {"in_memory": True, **as_text})
+
+
 def render_workbook(document: Document) -> bytes:
     stream = io.BytesIO()
-    with xlsxwriter.Workbook(stream, {"in_memory": True}) as book:
+    with new_workbook(stream) as book:
         _write_words(book, document)
         for section in document.sections:
             for part in in_one_column(section.parts):

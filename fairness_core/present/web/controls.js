@@ -84,7 +84,6 @@ class Panel {
       profitNote: payoffs
         ? `+${stake(payoffs.gain)} or -${stake(payoffs.loss)} ${rules[0].lent ? "× amount" : "a loan"}`
         : "needs repayment",
-      caution: this.link.checked && !curves.isEstimated ? "" : curves.words.caution,
       footnote: position.footnote,
     });
     view.buttons.forEach((button, at) => button.setAttribute("aria-pressed", curves.presets[at].key === this.preset));

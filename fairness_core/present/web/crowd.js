@@ -36,7 +36,7 @@ class Crowd {
       const { rate, finding } = result.groups[at];
       const words = compared ? `${perHundred(rate.value)} in 100 approved` : "too few to judge";
       const approves = this.sections[at].querySelector(".lp-approves");
-      approves.textContent = finding === "flagged" ? `${words}, flagged` : words;
+      approves.textContent = finding === "flagged" ? `${words}, flagged as a large gap` : words;
       approves.classList.toggle("lp-flagged", finding === "flagged");
       this.sections[at].querySelector(".lp-mixed").textContent = rules[at].mixed;
       for (const lane of this.lanes[at]) {

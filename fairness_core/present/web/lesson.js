@@ -45,7 +45,7 @@ class Player {
     };
     field.querySelector("legend").textContent = `Predict: ${step.predict}`;
     field.querySelector("div").replaceChildren(...(step.choices.length ? step.choices.map(choice) : [written]));
-    Object.assign(field, { disabled: false, onchange: offer });
+    Object.assign(field, { role: step.choices.length ? "radiogroup" : "group", disabled: false, onchange: offer });
     [reveal.hidden, answer.hidden] = [false, true];
     reveal.onclick = () => {
       [reveal.hidden, answer.hidden, field.disabled] = [true, false, true];

@@ -16,6 +16,7 @@ class View {
     this.addChoices(curves.choices);
     this.write({
       accuracyName: words.accuracy,
+      caution: words.caution,
       crowdNote: fill(words.crowd, { marks: this.crowd.marks }),
       ruleName: curves.lowerIsBetter ? "Threshold: the highest score approved" : "Threshold: the lowest score approved",
       rocNote: curves.takesPenalty ? "ROC curves: solid now, dashed with no penalty" : "ROC curves",
