@@ -10,7 +10,6 @@ from fairness_core.present.parts import Text, aside
 from fairness_core.present.sharing import shared_page
 from fairness_core.topics.composition import composition
 from fairness_core.topics.cutoff import require_cutoff
-from fairness_core.topics.disparity import audit_for_findings
 from pages.common import live_panel, menu, sources, state, text, widgets
 from pages.common.layout import place
 from pages.forms import model
@@ -24,7 +23,7 @@ with st.container(horizontal=True, vertical_alignment="center", key="top"):
 analysis = sources.analysis_for(scenario)
 require_cutoff(analysis.study)
 with st.container(key="whose"):
-    place([Text(whose_numbers(analysis.study, audit_for_findings(analysis.study)), "info")])
+    place([Text(whose_numbers(analysis.study), "info")])
 live_panel.show(analysis)
 with sharing:
     st.download_button(

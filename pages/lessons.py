@@ -9,13 +9,18 @@ import streamlit as st
 
 from fairness_core.base import limits
 from fairness_core.base.errors import InputError
+from fairness_core.present.panel_words import whose_numbers
+from fairness_core.present.parts import Text
+from fairness_core.present.wording import joined, outcome_caution
 from fairness_core.scenario import Bookmark, File, Scenario
 from fairness_core.teaching import homework
 from fairness_core.teaching.course import course_page, on_its_own_data
 from fairness_core.teaching.frames import played, tried
 from fairness_core.teaching.lesson import BUILT_IN, Lesson, LessonStep, lesson_files, read_lesson
 from fairness_core.topics.analysis import Analysis
+from fairness_core.topics.cutoff import require_cutoff
 from pages.common import lesson_player, sources, state, text
+from pages.common.layout import place
 
 Place = tuple[bool, int, int]  # whether a teacher added the lesson, its number, and the step
 
@@ -30,7 +35,11 @@ def on_the_open_data(lesson: Lesson, step: LessonStep) -> tuple[Analysis, dict[s
         start = sources.analysis_for(lesson.scenario(step, own))
         layout = start.table.layout
         if is_asked or (layout and layout.name.startswith(step.open_file_if or "")):
-            return start, played(step, start, forgives_answers=True)
+            require_cutoff(start.study)
+            frames = played(step, start, forgives_answers=True)
+            said = joined(whose_numbers(start.study), outcome_caution(start.study))
+            place([Text(said, "info")])
+            return start, frames
     except InputError as error:
         is_absent = isinstance(error, sources.FileNeededError)  # whose name is the teacher's affair
         why = "The link was made on a file that you do not have." if is_absent else error

@@ -1,11 +1,14 @@
 """The record, the baseline and an option are three things, in every interface."""
 
+import json
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
 from pytest import approx
 
-from fairness_core import audit
+from fairness_core import InputError, Review, audit
 from fairness_core.base.errors import InputError
 from fairness_core.evaluation.evaluation import Evaluation
 from fairness_core.files.table import Table
@@ -15,6 +18,8 @@ from fairness_core.present.findings import audit_findings
 from fairness_core.present.panel import Feed
 from fairness_core.present.parts import Text, in_one_column
 from fairness_core.present.report.document import build_document
+from fairness_core.present.report.exports import decisions_csv
+from fairness_core.present.sharing import shared_page
 from fairness_core.scenario import File, Payoffs, Pin, Review, Roles, Scenario
 from fairness_core.topics.analysis import Analysis
 from fairness_core.topics.disparity import audit_for_findings
@@ -228,3 +233,33 @@ def test_every_kind_of_report_keeps_the_recommendation(roles):
     first_page = words(build_document(analysis, review).sections[0])
     assert "Recommended: Even. Because." in first_page
     assert "would narrow the approval gap" in " ".join(first_page)
+
+
+def test_an_outcome_that_says_nothing_of_repayment_is_not_called_that(fairlend, write):
+    path = write(BOOK.rename(columns={"repaid": "high_cost"}).to_csv(index=False))
+    roles = "--protected race --outcome high_cost --favorable no"
+    assert not re.search("repa(y|id)", fairlend.run("audit", path, roles)[1])
+    assert fairlend.json("frontier", path, f"{roles} --gain 1 --loss 2")["penalty"][0]["profit"]
+
+
+def scored(book, **cutoff):
+    outcome, score = (
+        {"column": "repaid", "favorable": ["yes"]},
+        {"column": "credit_score", **cutoff},
+    )
+    return analyze(
+        book, roles={"protected": {"columns": ["race"]}, "outcome": outcome, "score": score}
+    )
+
+
+def test_a_shared_page_isolates_nobody_between_two_thresholds():
+    page = shared_page(scored(BOOK[:150], cutoff=660)).decode()
+    held = json.loads(re.search(r'class="lp-data">(.*?)</script>', page)[1])
+    for stop in held["curves"]["stops"]:
+        bands = -np.diff(np.sum(stop["approved"], axis=(1, 2)))
+        assert bands.min() >= 10 and len(bands) > 5
+
+
+def test_no_decisions_are_exported_at_an_invented_cutoff():
+    with pytest.raises(InputError, match="Give its cutoff"):
+        decisions_csv(scored(BOOK), Review())

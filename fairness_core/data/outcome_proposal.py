@@ -186,7 +186,11 @@ def _kind(table: Table, name: str, values: tuple[str, ...]) -> OutcomeKind:
     if any(words.named(words.FINAL_EVENT, value) for value in values):
         return "decision" if words.named("decision", name) else "repayment"
     stated = any(words.named(words.DECISION, text) for text in (name, *values))
-    return "decision" if stated or _is_a_verdict(name, values) else "repayment"
+    if stated or _is_a_verdict(name, values):
+        return "decision"
+    is_judged = any(words.is_good_news(text) is not None for text in (name, *values))
+    is_named = words.named(f"{words.STATUS}|{words.FINAL_EVENT}", name)
+    return "repayment" if is_named or is_judged else "other"
 
 
 def _is_a_verdict(name: str, values: tuple[str, ...]) -> bool:

@@ -13,7 +13,7 @@ from fairness_core.measure.intervals import gap_by_chance
 from fairness_core.scenario import Payoffs
 
 SAME_SHARE = 0.02  # approval rates this close are like for like
-_ROUNDING = 1e-9
+_VISIBLE_GAP = 0.001  # gaps are written to a tenth of a point
 
 
 def summary(evaluation: Evaluation, results: Confusion, payoffs: Payoffs) -> pd.DataFrame:
@@ -49,7 +49,7 @@ def summary_against_first(
     """`summary`, with every gap and each group's change in approvals from the first result."""
     study, compared = evaluation.study, evaluation.study.compared
     frame, change = summary(evaluation, results, payoffs), results.approvals - results.approvals[0]
-    narrowed = frame["gap"] < frame["gap"][0] - _ROUNDING
+    narrowed = frame["gap"] < frame["gap"][0] - _VISIBLE_GAP
     lends_otherwise = np.abs(results.overall_rate - results.overall_rate[0]) > SAME_SHARE
     by_group = pd.DataFrame(study.cohort.if_estimable(change)).add_prefix("change ")
     return frame.join(by_group).assign(

@@ -134,7 +134,11 @@ def outcome_from(table: Table, options: Options) -> Outcome | None:
         )
 
     if has_rule:
-        kind = options["outcome_kind"] or outcome_kind(table, column)
+        kind = outcome_kind(table, column)
+        is_for_profit = options["amount"] or options.get("gain") is not None
+        kind = options["outcome_kind"] or (
+            "repayment" if kind == "other" and is_for_profit else kind
+        )
         return Outcome(column=column, unfavorable=unfavorable, kind=kind, **rule)
     for usual in known:
         if usual.column == column:

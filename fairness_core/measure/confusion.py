@@ -73,7 +73,7 @@ class Confusion:
             Blur.summed([one.blur for one in parts]),
         )
 
-    def __getitem__(self, rule: int) -> "Confusion":
+    def __getitem__(self, rule: int | list[int]) -> "Confusion":
         lent = None if self.lent is None else self.lent[rule]
         return replace(self, approved=self.approved[rule], lent=lent)
 

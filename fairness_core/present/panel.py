@@ -31,6 +31,7 @@ class Feed:
     identity: str
     groups: list[int]  # those that it may know of
     with_amounts: bool = True
+    fewest_in_a_band: int = 0  # of scores; one applicant alone would show their group and outcome
 
     def curves(self, sliders: Sliders, frontier: Frontier | None, axes: Axes) -> dict[str, Any]:
         start, study = sliders.start, sliders.start.study
@@ -70,7 +71,7 @@ class Feed:
             "presets": [{"key": key, **presets[key]._asdict()} for key in sliders.presets],
             "words": panel_words.panel_words(start),
             "tour": panel_words.tour_steps(start, frontier is not None),
-            "charts": frontier and self._charts(frontier, axes, sliders.roc),
+            "charts": frontier and self._charts(frontier, axes, self._roc(sliders)),
         }
 
     def position(self, position: Position, payoffs: Payoffs) -> dict[str, Any]:
@@ -103,6 +104,12 @@ class Feed:
             "footnote": wording.judged_with_chance(evaluation),
         }
 
+    def _roc(self, sliders: Sliders) -> Confusion:
+        coarse = self.fewest_in_a_band and sliders.stops[0].coarsened(
+            self.groups, self.fewest_in_a_band
+        )
+        return coarse.results if coarse else sliders.roc
+
     def _tallies(self, result: Confusion) -> dict[str, Any]:
         approved = result.approved[..., self.groups, :]
         is_whole = (approved == approved.round()).all()
@@ -113,6 +120,8 @@ class Feed:
         }
 
     def _stop(self, stop: Stop) -> dict[str, Any]:
+        if self.fewest_in_a_band:
+            stop = stop.coarsened(self.groups, self.fewest_in_a_band)
         return {
             "penalty": stop.penalty,
             "thresholds": stop.thresholds.tolist(),

@@ -10,7 +10,7 @@ from fairness_core.present.findings import finding_in_brief
 from fairness_core.present.wording import Term, joined
 from fairness_core.scenario import OutcomeKind, Preset
 from fairness_core.topics.composition import Composition
-from fairness_core.topics.disparity import Audit
+from fairness_core.topics.disparity import audit_for_findings
 from fairness_core.topics.sliders import Stop
 
 _PRESETS: dict[Preset, Term] = {
@@ -39,6 +39,7 @@ _SENTENCES = {
     "comparison": (
         "{lowestRate} in 100 {lowest} are approved, against {highestRate} in 100 {highest}."
     ),
+    "approval": "{count} approval for {title}",
     "approvals": "{count} approvals for {title}",
     "otherShare": "It approves {now} in 100 overall against {before}, so it is not like for like.",
     "approvesAll": "nearly everyone is approved, so any parity here is trivial.",
@@ -169,14 +170,21 @@ def fit_remark(flat: bool, converged: bool) -> str:
     return ""
 
 
-def whose_numbers(study: Study, findings: Audit) -> str:
+def whose_numbers(study: Study) -> str:
     """What the panel is not, and the lender's own figure. Made-up data has no lender."""
     if study.is_made_up:
         return ""
-    if study.roles.score:
-        return joined(finding_in_brief(findings), "Nothing that you move here changes that.")
-    stand_in = "The figures below are a stand-in model's, and not the lender's."
-    return joined(stand_in, finding_in_brief(findings))
+    on_record = finding_in_brief(audit_for_findings(study))
+    if not study.roles.score:
+        stand_in = "The figures below are a stand-in model's, and not the lender's."
+        return joined("" if study.table.origin.no_rows else stand_in, on_record)
+    judged = study.judged().sizes.sum()
+    return joined(
+        on_record,
+        "Nothing that you move here changes that.",
+        f"The figures below are for a sample of {judged:,.0f}, on which fixes are judged, so they "
+        "can differ from it by chance." * bool(round(judged) < study.cohort.size),
+    )
 
 
 def correction_features(found: Composition) -> str:

@@ -54,7 +54,11 @@ def present_reasons(found: CommonReasons) -> Parts:
     return [
         Text(f"The most common main reason for a denial is {'; '.join(clauses)}.", "lead"),
         whose,
-        Chart(figure, "The main reasons for denial, by group"),
+        Chart(
+            figure,
+            "The main reasons for denial, by group",
+            f"The {_MOST_GROUPS} groups with the most denials." * (len(judged) > _MOST_GROUPS),
+        ),
         Folded("As a table", [table]),
         method,
     ]

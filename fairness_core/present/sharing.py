@@ -10,10 +10,10 @@ from fairness_core.present.web import PANEL_SCRIPTS, as_json, asset, page
 from fairness_core.present.wording import joined
 from fairness_core.scenario import Policy
 from fairness_core.topics.analysis import Analysis
-from fairness_core.topics.disparity import audit_for_findings
 from fairness_core.topics.sharing import Shared, share
 
 SCRIPTS = (*PANEL_SCRIPTS, "offline.js")
+FEWEST_IN_A_BAND = 10
 
 
 def shared_page(analysis: Analysis) -> bytes:
@@ -22,7 +22,7 @@ def shared_page(analysis: Analysis) -> bytes:
         '<h1>What does fairness cost?</h1><p class="fl-whose">{}</p>{}'
         "<h2>What this file holds</h2><p>{}</p><h2>What the words mean</h2><dl>{}</dl>"
     ).format(
-        whose_numbers(study, audit_for_findings(study)),
+        whose_numbers(study),
         panel_html(found),
         contents(found),
         Markup().join(
@@ -33,7 +33,8 @@ def shared_page(analysis: Analysis) -> bytes:
 
 
 def panel_html(found: Shared) -> Markup:
-    scenario, feed = found.analysis.scenario, Feed("shared", found.groups, with_amounts=False)
+    scenario, is_public = found.analysis.scenario, found.analysis.table.origin.is_built_in
+    feed = Feed("shared", found.groups, False, 0 if is_public else FEWEST_IN_A_BAND)
     # A policy can name a group that is left out, so each goes by a key.
     keys = {
         policy: policy.preset
@@ -43,6 +44,10 @@ def panel_html(found: Shared) -> Markup:
     }
     curves = feed.curves(found.sliders, found.frontier, found.axes)
     curves["choices"] = None
+    if not curves["takesPenalty"]:
+        curves["words"]["penalty"] = (
+            "There is no penalty here, since the score came with no features."
+        )
     for series in curves["charts"]["moves"] if curves["charts"] else ():
         for move in series:
             move["policy"] = {"key": keys[Policy(**move["policy"])]}
@@ -73,10 +78,13 @@ def contents(found: Shared) -> str:
     source = study.table.origin.name if study.table.origin.is_built_in else "a loan file"
     return joined(
         f"It holds counts from {source}, by {wording.plain_name(roles.protected.name)} and "
-        "outcome, at "
-        "about 200 thresholds for each fairness penalty. It holds no applicant's row, and sends "
-        "nothing "
-        "anywhere.",
+        "outcome, "
+        "at up to about 200 thresholds for each fairness penalty. It holds no applicant's row, and "
+        "sends nothing anywhere.",
+        f"At least {FEWEST_IN_A_BAND} applicants lie between one threshold and the next. Comparing "
+        "two presets or penalties can still single one out, above all in a small file."
+        if not study.table.origin.is_built_in
+        else "",
         f"The baseline is {wording.no_fix_name(study)}.",
         wording.penalty_model(start),
         wording.like_for_like(study),

@@ -53,7 +53,8 @@ def _best_match(study: Study) -> LikelyCutoff | None:
     # The first threshold approves nobody.
     thresholds = counts.curves()[0].thresholds[1:]
     agreement = counts.at(thresholds[:, None]).accuracy
-    if np.isnan(agreement).all():
+    # The last approves everyone, and one that does no better says nothing of the lender's rule.
+    if not len(agreement) or not agreement.max() > max(agreement[-1], 1 - agreement[-1]) + _AS_GOOD:
         return None
     # Overrides blur the edge, and lenders choose round numbers.
     as_good = np.flatnonzero(agreement >= agreement.max() - _AS_GOOD)

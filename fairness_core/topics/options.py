@@ -16,7 +16,7 @@ from fairness_core.scenario.review import BASELINE, IN_FORCE
 from fairness_core.topics.analysis import Analysis
 from fairness_core.topics.axes import axes_for, frontier_for
 from fairness_core.topics.composition import protected_features
-from fairness_core.topics.cutoff import lacks_cutoff
+from fairness_core.topics.cutoff import lacks_cutoff, require_cutoff
 from fairness_core.topics.frontier import Frontier
 
 
@@ -90,6 +90,8 @@ def option_to_export(analysis: Analysis, review: Review) -> tuple[str, Evaluatio
     options = recommendable(analysis, review)
     if review.recommended in options:
         return review.recommended, options[review.recommended]
+    if analysis.current.option.policy.preset == "start":  # it would be an invented cutoff
+        require_cutoff(analysis.study)
     is_baseline = analysis.current == options.get(BASELINE)
     return BASELINE if is_baseline else IN_FORCE, analysis.current
 

@@ -1,7 +1,7 @@
 """The results at every position of the live panel's sliders, worked out before any drag."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -36,6 +36,17 @@ class Stop:
     thresholds: Floats  # ascending: round scores, and wherever the applicants are
     bin_edges: Ints  # the positions of those that are the histogram's edges
     results: Confusion
+
+    def coarsened(self, groups: list[int], fewest: int) -> "Stop":
+        """With at least `fewest` of these groups' applicants between one threshold and the next."""
+        passed = self.results.approvals[:, groups].sum(axis=1).round(6)
+        kept, last = [0], len(passed) - 1
+        for at in range(1, last):
+            if min(abs(passed[at] - passed[end]) for end in (kept[-1], last)) >= fewest:
+                kept.append(at)
+        thresholds = self.thresholds[kept := [*kept, last]]
+        edges = np.abs(thresholds[:, None] - self.thresholds[self.bin_edges]).argmin(axis=0)
+        return replace(self, thresholds=thresholds, bin_edges=edges, results=self.results[kept])
 
 
 @dataclass(frozen=True, eq=False)

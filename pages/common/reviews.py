@@ -9,6 +9,7 @@ import streamlit as st
 
 from fairness_core.base.errors import InputError, listed, quoted
 from fairness_core.scenario import File, Pin, Review, Scenario, Simulation, Source
+from fairness_core.topics.cutoff import lacks_cutoff
 from pages.common import state, text
 
 _REVIEWS, _KEEPER, _PINNED = "reviews", "review keeper", "just pinned"
@@ -67,7 +68,8 @@ def keep_in_browser() -> None:
 
 def pin_button() -> None:
     pinning = st.container(key="pin", gap="xsmall")
-    if pinning.button("Pin this option", icon=":material/keep:", width="stretch"):
+    is_open = lacks_cutoff(state.scenario().roles)  # a pin would change once it was given
+    if pinning.button("Pin this option", icon=":material/keep:", width="stretch", disabled=is_open):
         _ask_for_a_name()
     if name := st.session_state.pop(_PINNED, None):
         st.toast(f"Pinned {text.literal(quoted(name))}. It is on the Report page.")

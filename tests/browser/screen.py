@@ -55,7 +55,7 @@ def check_against_core(visitor, analysis):
 
     areas = core.current.counts().auc()
     for shown, group, area in zip(screen["rows"], table.itertuples(), areas, strict=True):
-        assert shown["n"][0] == f"{group.n:,}"
+        assert shown["n"][0] == f"{max(group.n, 0):,}"
         assert shown["di"] == [number(group.di), group.finding]
         assert (shown["spd"][0], shown["auc"][0]) == (signed(group.spd), number(area))
         assert shown["baseRate"][0] == number(group.base_rate, ".1%")

@@ -92,6 +92,7 @@ def test_a_teacher_adds_a_lesson_and_uses_the_classs_data(visit, write, tmp_path
         visitor.page.get_by_text("Use my data").click()
         student = visit(server).open("lessons", linked_scenario(visitor.wait()))
         assert "Data: loans.csv" in student.text
+        assert "a stand-in model's, and not the lender's" in student.text
         visitor.pick("Lesson", f"{len(LESSONS) + 1}. Mine")
         assert "</b> in A." in visitor.text
         assert visitor.page.locator(".ls-text li").all_inner_texts() == ["one", "two"]

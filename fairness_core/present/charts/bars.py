@@ -1,5 +1,6 @@
 """Bars with a color for each group, plain enough to read from the back of a room."""
 
+import math
 from collections.abc import Mapping, Sequence
 
 import plotly.graph_objects as go
@@ -26,7 +27,7 @@ def group_bars(
             "x": list(labels),
             "y": list(values),
             "marker": {"color": theme.color(group)},
-            "texttemplate": "%{y:.0%}",
+            "texttemplate": ["" if math.isnan(one) else "%{y:.0%}" for one in values],
             "textposition": "outside",
             "hoverinfo": "name",
         }
@@ -37,10 +38,11 @@ def group_bars(
 
 
 def rates_figure(evaluation: Evaluation) -> go.Figure:
-    """Each group's approval rate, TPR and FPR."""
+    """The approval rate, TPR and FPR of each group that is large enough to judge."""
     result, words = evaluation.result(), words_for(evaluation.study.roles)
     labels = ["all applicants", f"{words.favorable}<br>(TPR)", f"{words.unfavorable}<br>(FPR)"]
-    rates = dict(enumerate(zip(result.rate, result.tpr, result.fpr, strict=True)))
+    each = enumerate(zip(result.rate, result.tpr, result.fpr, strict=True))
+    rates = {group: own for group, own in each if evaluation.study.compared[group]}
     accuracy = f"{words.accuracy}: {number(float(result.accuracy), '.1%')}"
     titles = evaluation.study.cohort.titles
     return group_bars(labels, rates, titles, x_title=accuracy, y_title="Approved, among")

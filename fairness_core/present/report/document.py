@@ -36,6 +36,7 @@ from fairness_core.topics.analysis import Analysis
 from fairness_core.topics.calibration import check_calibration
 from fairness_core.topics.composition import composition
 from fairness_core.topics.contenders import compare_contenders
+from fairness_core.topics.cutoff import CutoffNeededError
 from fairness_core.topics.disparity import Audit, audit_beside
 from fairness_core.topics.fixes import compare_fixes
 from fairness_core.topics.formula import write_out
@@ -132,6 +133,8 @@ def _topics(analysis: Analysis, topics: Iterable[AuditTopic[Any]]) -> Parts:
     for topic in topics:
         try:
             found = topic.parts(analysis) if topic.applies(analysis) else []
+        except CutoffNeededError:
+            found = ["This is left out, since the lender's cutoff was not given."]
         except InputError as error:
             found = [f"This is left out. {error}"]
         has_heading = found and isinstance(found[0], Text) and found[0].style == "heading"

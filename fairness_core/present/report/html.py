@@ -10,6 +10,7 @@ from fairness_core.present import sharing
 from fairness_core.present.charts import theme
 from fairness_core.present.charts.legend import legend_html
 from fairness_core.present.display import Display
+from fairness_core.present.panel_words import whose_numbers
 from fairness_core.present.parts import Chart, Document, Piece, Text, aside, in_one_column
 from fairness_core.present.web import render
 from fairness_core.topics.sharing import Shared
@@ -42,7 +43,8 @@ def render_html(document: Document, shared: Shared | None = None) -> bytes:
 
 def _live(shared: Shared) -> Markup:
     words = f"Nothing that you move here changes the findings. {sharing.contents(shared)}"
-    return sharing.panel_html(shared) + piece_html(aside(words), "")
+    whose = piece_html(Text(whose_numbers(shared.analysis.study), "warning"), "")
+    return whose + sharing.panel_html(shared) + piece_html(aside(words), "")
 
 
 def piece_html(piece: Piece, name: str) -> Markup:

@@ -91,7 +91,7 @@ class View {
     });
     if (!charts) return;
     this.rocCurves.forEach((draw, group) => draw(rocPoints(this.curves, stop, group)));
-    const drawn = groups.map((group, at) => [group, stop.auc[at]]).filter(([, area]) => area !== null);
+    const drawn = groups.map((group, at) => [group, stop.auc[at]]).filter(([group, area]) => area !== null && (group.compared || !this.curves.isEstimated));
     this.roc.legend.replaceChildren(...drawn.map(([group, area]) => legendEntry(group, `${group.title}: AUC ${ratio(area)}`)));
   }
 
@@ -156,7 +156,7 @@ class View {
       .filter(({ change }) => change)
       .sort((a, b) => b.change - a.change);
     const ends = changes.length > 2 ? [changes[0], changes.at(-1)] : changes;
-    const approvals = ends.map(({ title, change }) => fill(words.approvals, { count: moreOrFewer(change), title }));
+    const approvals = ends.map(({ title, change }) => fill(Math.abs(change) === 1 ? words.approval : words.approvals, { count: moreOrFewer(change), title }));
     const wrong = Math.round(result.wrong - baseline.wrong);
     const parts = [...approvals, ...(wrong ? [fill(words.wrong, { count: moreOrFewer(wrong), known: whole(result.known) })] : [])];
     return parts.length ? fill(words.against, { changes: new Intl.ListFormat("en-US").format(parts) }) : "";
@@ -178,7 +178,7 @@ class View {
       const lacking = this.curves.groups[at].isDefined ? "no such rows" : "too rare";
       setCell(row, name, percent(value), Number.isNaN(value) ? lacking : `${count(behind)} of ${count(bottom)}`);
     }
-    setCell(row, "n", whole(group.rate.bottom));
+    setCell(row, "n", whole(Math.max(group.rate.bottom, 0)));
     setCell(row, "spd", signed(group.spd));
     setCell(row, "di", ratio(group.di), group.finding).classList.toggle("lp-flagged", group.finding === "flagged");
     this.rocMarkers?.[at](group.fpr.value, group.tpr.value);
@@ -189,7 +189,7 @@ class View {
     const shade = this.histograms[at].querySelector(".lp-approved");
     shade.classList.toggle("lp-below", lowerIsBetter);
     shade.style.inset = lowerIsBetter ? `0 ${100 - 100 * edge}% 0 0` : `0 0 0 ${100 * edge}%`;
-    this.histograms[at].querySelector("figcaption small").textContent = `${percent(group.rate.value)} approved`;
+    this.histograms[at].querySelector("figcaption small").textContent = Number.isNaN(group.rate.value) ? "" : `${percent(group.rate.value)} approved`;
   }
 }
 
