@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from pytest import approx
 
-from fairness_core import InputError, Review, audit
+from fairness_core import audit
 from fairness_core.base.errors import InputError
 from fairness_core.evaluation.evaluation import Evaluation
 from fairness_core.files.table import Table

@@ -119,14 +119,17 @@ class Visitor:
 
     def wait(self):
         """Until the server has stayed idle for a moment, since one run can start another."""
-        self.page.evaluate("window.idleSince = performance.now()")
+        began = self.page.evaluate("window.idleSince = performance.now()")
         self.page.wait_for_function(
-            """() => {
+            """(began) => {
               const idle = document.querySelector('[data-test-script-state="notRunning"]');
               const isAsking = performance.now() - window.unansweredSince < 5000;
-              if (!idle || isAsking) window.idleSince = performance.now();
+              const isLoading = document.querySelector('[data-testid=stSkeleton]');
+              if (!idle || isAsking || (isLoading && performance.now() - began < 10000))
+                window.idleSince = performance.now();
               return performance.now() - window.idleSince > 500;
-            }"""
+            }""",
+            arg=began,
         )
         assert not self.page.get_by_test_id("stException").count(), self.server.log
         return self
@@ -196,6 +199,7 @@ class Visitor:
     def rows(self, title):
         """A result table as lists of cells."""
         table = self.page.get_by_role("group", name=title, exact=True).locator("visible=true").first
+        table.wait_for()
         return [row.locator("td").all_inner_texts() for row in table.locator("tbody tr").all()]
 
     def settled(self):

@@ -55,7 +55,7 @@ def test_a_slider_moves_the_figure_during_the_drag_and_the_link_keeps_it(visit):
 
 def test_each_page_that_a_step_links_to_opens_on_its_scenario(visit):
     places = {
-        (step.page, step.tab): (number, place, lesson, step)
+        step.page: (number, place, lesson, step)
         for number, lesson in enumerate(LESSONS[:8])
         for place, step in enumerate(lesson.steps)
     }
