@@ -63,7 +63,10 @@ def test_heavy_work_waits_its_turn_and_light_work_does_not(held):
         assert is_waiting.wait(30)
         (light := threading.Thread(target=use, args=(shelf, item(held, 0.01)))).start()
         light.join()
-        assert (set(messages), len(held)) == ({"Waiting for memory, number 1 in line"}, 2)
+        assert (set(messages), len(held)) == (
+            {"Waiting for memory, which other large jobs are using"},
+            2,
+        )
     other.join()
     assert (messages[-1], sum(held.values())) == ("Fitting", pytest.approx(2.01 * GB))
 

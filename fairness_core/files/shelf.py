@@ -74,7 +74,7 @@ class Shelf:
     def __init__(self) -> None:
         self._slots: dict[Hashable, _Slot] = {}
         self._jobs: set[Job] = set()
-        self._queue: list[Job] = []
+        self._waiting: set[Job] = set()
         self._changed = Condition()
 
     @cached_property
@@ -134,7 +134,7 @@ class Shelf:
 
     def _idle(self) -> list[_Slot]:
         """The least lately used first. A job that is waiting does not hold its tables."""
-        busy = {slot for job in self._jobs if job not in self._queue for slot in job.slots}
+        busy = {slot for job in self._jobs - self._waiting for slot in job.slots}
         return sorted(set(self._slots.values()) - busy, key=lambda slot: slot.used_at)
 
     def _drop(self, slots: list[_Slot]) -> None:
@@ -152,23 +152,22 @@ class Shelf:
             return
         deadline = time.monotonic() + MOST_WAIT_SECONDS
         with self._changed:
-            self._queue.append(job)
+            self._waiting.add(job)
         try:
             while not self._starts(job, heavy):
                 if time.monotonic() > deadline:
                     raise NoRoomError("The server is busy with other large jobs. Try again soon.")
-                listener(f"Waiting for memory, number {self._queue.index(job) + 1} in line", 0)
+                listener("Waiting for memory, which other large jobs are using", 0)
         finally:
             with self._changed:
-                self._queue.remove(job)
-                self._changed.notify_all()
+                self._waiting.remove(job)
 
     def _starts(self, job: Job, heavy: set[_Slot]) -> bool:
         """Either starts it, or waits a moment."""
         with self._changed:
             working = {slot for one in self._jobs for slot in one.admitted}
             # Those on one table share its results, so none may wait while another works on it.
-            if heavy <= working or (self._queue[0] is job and self._has_room(job, heavy, working)):
+            if heavy <= working or self._has_room(job, heavy, working):
                 job.admitted |= heavy
                 self._slots |= {slot.item.key: slot for slot in heavy}
                 return True

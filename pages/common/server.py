@@ -47,7 +47,7 @@ async def _lifespan(launch: Launch, _app: object) -> AsyncIterator[None]:
     signals.terminate_on_hangup()
     scratch.sweep()
     live_panel.curves(sources.analysis_for(Scenario()))
-    # Streamlit collects garbage after every run. What exists by now need never be searched again.
+    # What exists by now need never be searched for garbage again.
     gc.collect()
     gc.freeze()
     print(access(launch.is_public).notice(launch), flush=True)
@@ -72,5 +72,5 @@ def _let_go(departed: list[visitors.Visitor]) -> None:
     for visitor in departed:
         uploads.keep_only(visitor, set())
     SHELF.tidy(visitors.GRACE_SECONDS, {Scenario().source, *visitors.tables_on_show()})
-    if departed:
+    if departed or visitors.tables_on_show():
         memory.give_back()

@@ -72,6 +72,7 @@ class Panel {
     const { curves, view, position } = this;
     const stop = this.stops[this.index];
     const rules = this.rules();
+    this.root.classList.toggle("lp-dragged", held !== null);
     if (isNewStop) view.showStop(stop);
     this.result = measure(curves, rules, position.payoffs);
     const isBaseline = position.startsAtBaseline && !stop.penalty && this.preset === "start";
