@@ -28,7 +28,7 @@ def run(run: Run) -> None:
             ("`fairlend audit` of a score", 2): command(
                 "audit", loans, *ROLES, "--score", "x0", "--threshold", "0"
             ),
-            ("`fairlend frontier`, 10 features", 8): command("frontier", loans, *ROLES),
+            ("`fairlend frontier`, 10 features", 5): command("frontier", loans, *ROLES),
             ("Explore page, the same file", 8): page(loans, ""),
         }
         for job, cost in measured.items():
