@@ -170,3 +170,10 @@ def test_the_lenders_score_is_corrected_by_each_model(visit, write):
         )
         visitor.page.get_by_text("See the model").click()
         assert "income" in {row[0] for row in visitor.wait().rows("Correction")}
+
+
+def test_the_charts_are_drawn_after_their_script_failed_to_arrive(visit):
+    visitor = visit()
+    visitor.page.route("**/plotly-*.js", lambda route: route.abort(), times=1)
+    visitor.open().page.locator('[data-chart="frontier"] .point').first.wait_for()
+    assert visitor.faults == []

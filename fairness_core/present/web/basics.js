@@ -7,10 +7,14 @@ function element(tag, fields = {}) {
 // A shared page has it already, and gives no address.
 function loadPlotly(url) {
   if (!url) return Promise.resolve(window.Plotly);
-  window.fairlendPlotly ??= new Promise((resolve, reject) => {
-    const script = Object.assign(document.createElement("script"), { src: url, onerror: reject });
-    script.onload = () => resolve(window.Plotly);
-    document.head.append(script);
+  window.fairlendPlotly ??= new Promise((resolve) => {
+    // A dropped connection must not leave the charts blank until the page is reloaded.
+    const ask = () => {
+      const script = element("script", { src: url, onload: () => resolve(window.Plotly) });
+      script.onerror = () => (script.remove(), setTimeout(ask, 2000));
+      document.head.append(script);
+    };
+    ask();
   });
   return window.fairlendPlotly;
 }
