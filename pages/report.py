@@ -1,6 +1,5 @@
 """Report: the pinned options side by side, a recommendation, and the files to hand over."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -103,12 +102,6 @@ def write_up(analysis: Analysis, review: Review) -> None:
     reason.text_input("Because", max_chars=2_000, disabled=not recommended, **because)
 
 
-def _exported(
-    export: Callable[[Analysis, Review], bytes], review: Review, analysis: Analysis
-) -> bytes:
-    return export(analysis, review)
-
-
 # A download button beside a text box would fire before the text just typed had reached the server.
 @st.dialog("Download", width="medium")
 def downloads(review: Review) -> None:
@@ -116,8 +109,11 @@ def downloads(review: Review) -> None:
 
     def offer(label: str, name: str, about: str) -> None:
         export = EXPORTS.get(Path(name).suffix)
-        make = export and partial(_exported, export, review)
-        content = sources.later(analysis.scenario, make) if make else review.to_json()
+        content = (
+            sources.later(analysis.scenario, lambda fresh: export(fresh, review))
+            if export
+            else review.to_json()
+        )
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             st.download_button(label, content, name, on_click="ignore", width=190)
             text.aside(about)

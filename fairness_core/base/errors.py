@@ -1,5 +1,6 @@
 """The one kind of error that is the user's to fix, and helpers for wording it."""
 
+import errno
 from collections.abc import Iterable, Sequence
 from typing import Literal
 
@@ -63,3 +64,7 @@ def listed(texts: Iterable[str], most: int = 8) -> str:
     every = list(texts)
     shown = ", ".join(quoted(text) for text in every[:most])
     return f"{shown} and {len(every) - most:,} more" if len(every) > most else shown
+
+
+def is_disk_full(error: OSError) -> bool:
+    return error.errno in (errno.ENOSPC, errno.EDQUOT)

@@ -1,7 +1,6 @@
 """The `fairlend` command. The core is imported only once a command runs, so help is immediate."""
 
 import atexit
-import errno
 import gc
 import io
 import shlex
@@ -14,7 +13,7 @@ import click
 
 from fairness_core import __version__
 from fairness_core.base import limits
-from fairness_core.base.errors import CodesError, InputError
+from fairness_core.base.errors import CodesError, InputError, is_disk_full
 from fairness_core.cli import signals
 from fairness_core.cli.options import (
     Finite,
@@ -287,7 +286,7 @@ def main(args: list[str] | None = None) -> int:
         click.echo(f"Error: {_message(error)}", err=True)
         return 2
     except OSError as error:
-        if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+        if not is_disk_full(error):
             raise
         sys.stdout = io.StringIO()  # or Python would try again as it exits
         click.echo(f"Error: Cannot write the output: {error.strerror}.", err=True)

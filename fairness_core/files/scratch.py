@@ -1,6 +1,5 @@
 """Private temporary folders, for uploads and for unpacked copies of a file."""
 
-import errno
 import shutil
 import tempfile
 import uuid
@@ -10,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from fairness_core.base.errors import InputError, quoted
+from fairness_core.base.errors import InputError, is_disk_full, quoted
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
@@ -65,7 +64,7 @@ def sweep() -> None:
 
 def no_space(error: OSError) -> InputError | None:
     """What to say if that is why a temporary file could not be written."""
-    if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+    if not is_disk_full(error):
         return None
     return InputError(
         f"The temporary folder, {quoted(tempfile.gettempdir())}, is full. Nothing is wrong with "

@@ -27,14 +27,14 @@ class NoRoomError(Exception):
     """Not an `InputError`, which a result may record as a fact about the data."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Item:
     """How to open a table, and the bytes that it may take with its results."""
 
     key: Hashable
-    opener: Callable[[], Table] = field(compare=False)
-    need: int = field(compare=False)
-    is_guess: bool = field(default=False, compare=False)  # so it is no ground for refusing
+    opener: Callable[[], Table]
+    need: int
+    is_guess: bool = False  # so it is no ground for refusing
 
 
 @dataclass(eq=False)

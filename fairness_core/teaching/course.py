@@ -7,9 +7,8 @@ from markupsafe import Markup
 
 from fairness_core.base.errors import InputError
 from fairness_core.base.progress import as_one_step
-from fairness_core.data.examples import shared_builtin
 from fairness_core.present.web import LESSON_SCRIPTS, as_json, asset, page
-from fairness_core.scenario import File
+from fairness_core.teaching.facts import on_builtin_data
 from fairness_core.teaching.frames import played
 from fairness_core.teaching.lesson import Lesson, LessonStep
 from fairness_core.topics.analysis import Analysis
@@ -18,10 +17,7 @@ from fairness_core.topics.analysis import Analysis
 def on_its_own_data(lesson: Lesson, step: LessonStep) -> tuple[Analysis, dict[str, Any]]:
     """Where the step starts, and its frames. Anything that fails here is the author's to mend."""
     try:
-        scenario = lesson.scenario(step)
-        if isinstance(scenario.source, File):
-            raise InputError("A lesson cannot change which file is read.")
-        start = Analysis(shared_builtin(scenario.source), scenario)
+        start = on_builtin_data(lesson.scenario(step))
         return start, played(step, start)
     except InputError as error:
         raise lesson.fault(step, error) from error

@@ -20,7 +20,7 @@ from fairness_core.present.fixes import best_in_words, cheapest_fix
 from fairness_core.present.reweighing import conclusion, named_stages
 from fairness_core.present.stakeholders import named_choices, price_of_the_rule
 from fairness_core.present.wording import joined
-from fairness_core.scenario import File, Simulation
+from fairness_core.scenario import File, Scenario, Simulation
 from fairness_core.teaching import impossibility, textbook
 from fairness_core.topics.analysis import Analysis
 from fairness_core.topics.audit_choices import protected_classes
@@ -38,15 +38,16 @@ _USUAL_NEED = "two groups with enough rows, and applicants with each outcome in 
 _LAW = {"by_group": law.PER_GROUP_CAUTION, "no_safe_fix": law.NO_SAFE_FIX, "as_of": law.AS_OF}
 
 
-def changed(analysis: Analysis, changes: dict[str, Any]) -> Analysis:
-    """With these settings, each of which is then really in force."""
-    scenario = analysis.scenario.merged(changes)
-    if scenario.source == analysis.scenario.source:
-        analysis = Analysis(analysis.table, scenario)
-    elif isinstance(scenario.source, File):
+def on_builtin_data(scenario: Scenario) -> Analysis:
+    if isinstance(scenario.source, File):
         raise InputError("A lesson cannot change which file is read.")
-    else:
-        analysis = Analysis(shared_builtin(scenario.source), scenario)
+    return Analysis(shared_builtin(scenario.source), scenario)
+
+
+def under(analysis: Analysis, scenario: Scenario) -> Analysis:
+    """With these settings, each of which is then really in force."""
+    is_same_data = scenario.source == analysis.scenario.source
+    analysis = Analysis(analysis.table, scenario) if is_same_data else on_builtin_data(scenario)
     if scenario.penalty:
         penalty_stops(analysis)
     return analysis
@@ -68,7 +69,7 @@ class Facts:
         self.simulated = isinstance(self.scenario.source, Simulation)
 
     def but(self, **changes: Any) -> "Facts":
-        return Facts(changed(self._analysis, changes))
+        return Facts(under(self._analysis, self.scenario.merged(changes)))
 
     def closed(self) -> "Facts":
         """At the last lambda on the slider."""

@@ -17,7 +17,7 @@ from fairness_core.present.charts import theme
 from fairness_core.present.charts.legend import legend_html
 from fairness_core.present.display import Display
 from fairness_core.scenario import Bookmark, Scenario
-from fairness_core.teaching.facts import changed, fill_in, penalty_stops
+from fairness_core.teaching.facts import fill_in, penalty_stops, under
 from fairness_core.teaching.figures import FIGURES
 from fairness_core.teaching.lesson import LessonStep
 from fairness_core.topics.analysis import Analysis
@@ -34,7 +34,7 @@ def played(step: LessonStep, start: Analysis, forgives_answers: bool = False) ->
 
 @cached(size=32)
 def _played(table: Table, written: str, scenario: Scenario, forgives: bool) -> dict[str, Any]:
-    step, start = LessonStep(**json.loads(written)), changed(Analysis(table, scenario), {})
+    step, start = LessonStep(**json.loads(written)), under(Analysis(table, scenario), scenario)
     values = _slider_values(step, start)
     positions: Sequence[float | None] = values or [None]
     places = list(product(range(max(len(step.buttons), 1)), positions))
@@ -62,14 +62,12 @@ def _played(table: Table, written: str, scenario: Scenario, forgives: bool) -> d
 def tried(step: LessonStep, start: Analysis, place: Bookmark) -> Analysis:
     """The step as the reader has changed it."""
     with suppress(IndexError):  # the lesson has been edited since the link was made
-        start = changed(start, list(step.buttons.values())[place.button])
+        start = under(start, start.scenario.merged(list(step.buttons.values())[place.button]))
     if not step.slider:
         return start
     wanted = _setting(step, start.scenario) if place.slider is None else place.slider
-    value: Any = round(wanted / _scale(step), 10)
-    for name in reversed(step.slider.setting.split(".")):
-        value = {name: value}
-    return changed(start, value)
+    value = round(wanted / _scale(step), 10)
+    return under(start, start.scenario.with_setting(step.slider.setting, value))
 
 
 def _scale(step: LessonStep) -> int:

@@ -4,19 +4,34 @@ The large one changes seldom, so Streamlit does not send it again.
 """
 
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import plotly
 import streamlit as st
 
+from fairness_core.present.web import asset
+
 # From the page, so that it holds under any prefix.
 PLOTLY_URL = f"fairlend/plotly-{plotly.__version__}.min.js"
 
 
-def script(name: str) -> str:
-    """One beside this file."""
-    return Path(__file__).with_name(name).read_text(encoding="utf-8")
+@cache
+def _script(name: str) -> str:
+    return Path(__file__).with_name(f"{name}.js").read_text(encoding="utf-8")
+
+
+def mount(name: str, look: str, scripts: tuple[str, ...], key: str, data: bytes) -> None:
+    """The large element. `look` names its HTML and CSS, and `name` its own script beside this."""
+    component = st.components.v2.component(
+        name,
+        html=asset(f"{look}.html"),
+        css=asset(f"{look}.css"),
+        js=asset(*scripts) + _script(name),
+        isolate_styles=False,  # a shadow DOM breaks Plotly
+    )
+    component(key=key, data=data)
 
 
 def carry(name: str, position: dict[str, Any], on_move: Callable[[dict[str, Any]], None]) -> None:
@@ -27,6 +42,6 @@ def carry(name: str, position: dict[str, Any], on_move: Callable[[dict[str, Any]
             st.session_state[last_move] = move.get("number")
             on_move(move)
 
-    courier = st.components.v2.component("courier", js=script("courier.js"))
+    courier = st.components.v2.component("courier", js=_script("courier"))
     extras = {"answers": st.session_state.get(last_move, 0), "plotlyUrl": PLOTLY_URL}
     courier(key=key, data=position | extras, on_move_change=receive)

@@ -3,9 +3,7 @@
 from typing import Any
 from zlib import crc32
 
-import streamlit as st
-
-from fairness_core.present.web import LESSON_SCRIPTS, as_json, asset
+from fairness_core.present.web import LESSON_SCRIPTS, as_json
 from pages.common import courier, state
 
 
@@ -17,12 +15,6 @@ def show(frames: dict[str, Any]) -> None:
             place = {name: move.get(name) for name in ("button", "slider")}
             state.attempt(lambda: state.scenario().merged({"bookmark": place}))
 
-    player = st.components.v2.component(
-        "lesson_player",
-        html=asset("lesson.html"),
-        css=asset("lesson.css"),
-        js=asset(*LESSON_SCRIPTS) + courier.script("lesson_player.js"),
-        isolate_styles=False,  # a shadow DOM breaks Plotly
-    )
-    player(key="player", data=as_json(frames | {"key": key}).encode())
+    data = as_json(frames | {"key": key}).encode()
+    courier.mount("lesson_player", "lesson", LESSON_SCRIPTS, "player", data)
     courier.carry("lesson", bookmark.model_dump() | {"key": key}, keep)

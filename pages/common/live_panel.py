@@ -2,13 +2,11 @@
 
 from typing import Any
 
-import streamlit as st
-
 from fairness_core.base.caching import cached
 from fairness_core.evaluation.evaluation import Evaluation
 from fairness_core.evaluation.study import Study
 from fairness_core.present.panel import Feed
-from fairness_core.present.web import PANEL_SCRIPTS, as_json, asset
+from fairness_core.present.web import PANEL_SCRIPTS, as_json
 from fairness_core.scenario import Axes, Option, Payoffs, Scenario
 from fairness_core.topics.analysis import Analysis
 from fairness_core.topics.axes import axes_for, goal_merit
@@ -44,14 +42,7 @@ def _curves(
 def show(analysis: Analysis) -> None:
     fixed, feed = curves(analysis)
     moving = feed.position(position(analysis), analysis.scenario.payoffs)
-    panel = st.components.v2.component(
-        "live_panel",
-        html=asset("panel.html"),
-        css=asset("panel.css"),
-        js=asset(*PANEL_SCRIPTS) + courier.script("live_panel.js"),
-        isolate_styles=False,  # a shadow DOM breaks Plotly
-    )
-    panel(key="panel", data=fixed)
+    courier.mount("live_panel", "panel", PANEL_SCRIPTS, "panel", fixed)
     courier.carry(
         "panel", moving, lambda move: state.attempt(lambda: _moved(state.scenario(), move))
     )
