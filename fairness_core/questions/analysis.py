@@ -10,6 +10,7 @@ from fairness_core.evaluation.evaluation import Evaluation
 from fairness_core.evaluation.study import Study
 from fairness_core.files.table import Table
 from fairness_core.measure.disparity import group_table
+from fairness_core.questions import privacy
 from fairness_core.questions.cutoff import require_cutoff
 from fairness_core.questions.explore.frontier import result as frontier
 from fairness_core.questions.registry import QuestionOptions
@@ -34,6 +35,8 @@ class Analysis:
     ['A', 'B']
     """
 
+    fewest_shown = 0  # applicants behind a figure; only an analysis `for_a_report` has a limit
+
     def __init__(self, table: Table, scenario: Scenario) -> None:
         if unknown := (scenario.audit.model_extra or {}).keys() - _QUESTIONS_OPTIONS:
             raise InputError(f"The audit has no setting called {quoted(min(unknown))}.")
@@ -54,7 +57,15 @@ class Analysis:
 
     def but(self, **changes: object) -> "Analysis":
         """Return an analysis of the same table, with these fields of the scenario changed."""
-        return Analysis(self.table, self.scenario.but(**changes))
+        changed = Analysis(self.table, self.scenario.but(**changes))
+        changed.fewest_shown = self.fewest_shown
+        return changed
+
+    def for_a_report(self) -> "Analysis":
+        """Return the analysis that a report describes, whose answers single out no applicant."""
+        reported = self.but(show_training=False)
+        reported.fewest_shown = privacy.fewest_shown(self.study)
+        return reported
 
     def group_table(self) -> pd.DataFrame:
         """Return the current option's results by group, on the judged rows.

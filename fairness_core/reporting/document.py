@@ -23,6 +23,7 @@ from fairness_core.questions.audit.disparity.words import (
     present_groups,
     present_reference,
 )
+from fairness_core.questions.compare.alternatives.result import Alternatives
 from fairness_core.questions.compare.alternatives.words import present_alternatives
 from fairness_core.questions.compare.fixes.result import compare_fixes
 from fairness_core.questions.compare.fixes.words import cheapest_fix, fixes_warnings, present_fixes
@@ -38,12 +39,12 @@ from fairness_core.questions.explore.sharing.disclosed import (
     disclosed_calibration,
     disclosed_fixes,
     disclosed_frontier,
-    handful,
     is_interpolated,
     report_disclosure,
 )
 from fairness_core.questions.models.swaps.contenders import compare_contenders
 from fairness_core.questions.models.swaps.words import present_swaps
+from fairness_core.questions.privacy import handful
 from fairness_core.questions.question import Question, ReportSection
 from fairness_core.questions.registry import questions
 from fairness_core.render import wording
@@ -108,23 +109,13 @@ def build_document(analysis: Analysis, review: Review) -> Document:
         *_closer_look(analysis, review, audit),
         *_behind_the_scores(analysis, review),
         *(_options(analysis, review, options) if options else []),
-        *(
-            [Section("A less discriminatory alternative", present_alternatives(search))]
-            if search
-            else []
-        ),
+        *([_search(analysis, search)] if search else []),
         _method(analysis, options, summary.obstacles),
     ]
-    if not analysis.table.origin.is_built_in:
-        fewest = min(FEWEST_IN_A_BAND, analysis.scenario.screening.min_group_size)
-        sizes = dict(zip(cohort.titles, cohort.sizes.tolist(), strict=True))
-        private = {title: size for title, size in sizes.items() if size < fewest}
-        if handful(analysis.study) is not None:  # a total less the other rows would show them
-            private[wording.ALL_GROUPS] = cohort.size
-        sections = [
-            Section(section.title, without_small_cells(section.parts, fewest, private))
-            for section in sections
-        ]
+    sections = [
+        Section(section.title, without_small_cells(section.parts, cohort, analysis.fewest_shown))
+        for section in sections
+    ]
     subtitle = f"{cohort.size:,} applicants, by {wording.plain_name(roles.protected.name)}"
     if (origin := analysis.table.origin).is_built_in:
         subtitle = f"{origin.name}: {subtitle}"
@@ -217,8 +208,7 @@ def _options(analysis: Analysis, review: Review, options: ReviewedOptions) -> li
         frontier = disclosed_frontier(disclosure, options.frontier, options.payoffs)
         options = replace(options, frontier=frontier)
     caution = _INTERPOLATED_FRONTIER if disclosure.is_needed else ""
-    scope = aside("" if handful(analysis.study) is None else _WITHOUT_A_HANDFUL)
-    sections = [Section("The options", [scope, *present_options(options, caution)])]
+    sections = [Section("The options", [_scope(analysis), *present_options(options, caution)])]
     if options.frontier:
         fixes = disclosed_fixes(disclosure, compare_fixes(analysis), options.payoffs)
         heading = Text("For comparison, each method's best", "heading")
@@ -241,6 +231,17 @@ def _options(analysis: Analysis, review: Review, options: ReviewedOptions) -> li
             parts.append(aside(_INTERPOLATED_PRECISION))
         sections.append(Section("Ranking and calibration", parts))
     return sections
+
+
+def _search(analysis: Analysis, search: Alternatives) -> Section:
+    parts = [_scope(analysis), *present_alternatives(search)]
+    return Section("A less discriminatory alternative", parts)
+
+
+def _scope(analysis: Analysis) -> Text:
+    """Say so if the overall figures leave out a handful of applicants."""
+    is_whole = handful(analysis.study.cohort, analysis.fewest_shown) is None
+    return aside("" if is_whole else _WITHOUT_A_HANDFUL)
 
 
 def _method(analysis: Analysis, options: ReviewedOptions | None, obstacles: list[str]) -> Section:

@@ -23,6 +23,7 @@ from fairness_core.questions.audit.disparity.findings import (
 from fairness_core.questions.audit.disparity.result import Audit, audit_beside, audit_for_findings
 from fairness_core.questions.audit.estimates.words import how_estimated
 from fairness_core.questions.audit.overview.result import overview
+from fairness_core.questions.audit.overview.words import about_the_rounding
 from fairness_core.questions.audit.price.result import compare_prices
 from fairness_core.questions.audit.price.words import price_finding
 from fairness_core.questions.audit.trends.result import over_time
@@ -40,7 +41,11 @@ from fairness_core.questions.compare.options.words import (
 from fairness_core.questions.cutoff import CutoffNeededError
 from fairness_core.questions.data.composition.words import attribute_caution, leak_caution
 from fairness_core.questions.explore.frontier.axes import goal_metric
-from fairness_core.questions.explore.sharing.disclosed import disclosed_options, report_disclosure
+from fairness_core.questions.explore.sharing.disclosed import (
+    disclosed_options,
+    disclosed_search,
+    report_disclosure,
+)
 from fairness_core.render import wording
 from fairness_core.render.display import POINTS, SIGNED_POINTS, Display, Field
 from fairness_core.render.parts import Parts, Text, aside
@@ -66,7 +71,7 @@ class Brief:
 
 def brief(analysis: Analysis, review: Review, compared: ReviewedOptions | None = None) -> Brief:
     """Gather a review's findings. Pass its options as `compared` if they are at hand already."""
-    review, analysis = review.but(scenario=analysis.scenario), analysis.but(show_training=False)
+    review, analysis = review.but(scenario=analysis.scenario), analysis.for_a_report()
     audit = options = search = None
     obstacles = []
     try:
@@ -80,6 +85,7 @@ def brief(analysis: Analysis, review: Review, compared: ReviewedOptions | None =
         obstacles.append(f"No options are compared. {error}")
     try:
         search = search_alternatives(analysis)
+        search = search and disclosed_search(search, analysis.scenario.payoffs)
     except InputError as error:
         obstacles.append(f"No alternative was searched for. {error}")
     return Brief(analysis, review, audit, options, search, obstacles)
@@ -196,7 +202,9 @@ def _every_attribute(analysis: Analysis, audit: Audit) -> Parts:
     protected = analysis.scenario.roles.protected
     for pair in all_audits.first_pairs:
         if pair_audit := audit if pair.attribute == protected else pair.audit:
-            rows += _judged_groups(pair_audit, all_audits.adjusted.get(pair.attribute))
+            judged = _judged_groups(pair_audit, all_audits.adjusted.get(pair.attribute))
+            withheld = dict.fromkeys(("bad", "usual") * all_audits.is_rounded(pair), np.nan)
+            rows += [row | withheld for row in judged]
     if not rows:
         return []
     frame, band = pd.DataFrame(rows), audit.screening
@@ -209,9 +217,9 @@ def _every_attribute(analysis: Analysis, audit: Audit) -> Parts:
         Field("group", "Group"),
         Field("finding", "Finding"),
         Field("n", "Applicants", ",.0f"),
-        Field("bad", bad, ".1%"),
+        Field("bad", bad, ".1%", blank="–"),
         Field("reference", "Compared with"),
-        Field("usual", f"{bad} there", ".1%"),
+        Field("usual", f"{bad} there", ".1%", blank="–"),
         Field("remaining", "Difference after controls", SIGNED_POINTS, blank="", optional=True),
     ]
     unshown = [pair.attribute.name for pair in all_audits.first_pairs if pair.problem]
@@ -223,6 +231,7 @@ def _every_attribute(analysis: Analysis, audit: Audit) -> Parts:
             f"Groups not flagged, and not shown: {len(rows) - len(frame)}."
             * (len(rows) > len(frame)),
             f"Could not be compared: {wording.in_series(unshown)}." if unshown else "",
+            about_the_rounding(all_audits),
         ),
     ]
 

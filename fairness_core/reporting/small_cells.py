@@ -1,51 +1,70 @@
 """Keeping out of a report every figure that describes only a handful of applicants."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
+from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 
+from fairness_core.data.cohort import Cohort
 from fairness_core.measure.disparity import REFERENCE, TOO_FEW
+from fairness_core.questions.privacy import handful, withheld_cells
 from fairness_core.render.display import Display, Field
 from fairness_core.render.parts import Chart, DrawnFromCells, Parts, aside, in_one_column
+from fairness_core.render.wording import ALL_GROUPS
 
 _WITHHELD = "–"
 _CELL_KEYS = {"segment", "value"}  # a table with one of these has several rows for each group
 _AGAINST_THE_REFERENCE = {"di", "denial_ratio"}
 
 
-def without_small_cells(parts: Parts, fewest: int, private: Mapping[str, float] = {}) -> Parts:
-    """Withhold each figure that has fewer than `fewest` applicants behind it, and say so.
+class Limits(NamedTuple):
+    """The fewest applicants that a figure may describe, and the groups' sizes, by their titles."""
 
-    A row for a group in `private` shows nothing but that group's size, which is given beside it.
-    """
+    fewest: int
+    sizes: Mapping[str, float]
+    private: Collection[str] = ()  # the rows that may show nothing but their size
+
+
+def without_small_cells(parts: Parts, cohort: Cohort, fewest: int) -> Parts:
+    """Withhold each figure that has fewer than `fewest` applicants behind it, and say so."""
+    if not fewest:
+        return parts
+    sizes = dict(zip(cohort.titles, cohort.sizes.tolist(), strict=True))
+    private = [title for title, size in sizes.items() if size < fewest]
+    if handful(cohort, fewest) is not None:  # a total less the other rows would show them
+        private.append(ALL_GROUPS)
+    return withheld_from(parts, Limits(fewest, sizes | {ALL_GROUPS: cohort.size}, private))
+
+
+def withheld_from(parts: Parts, limits: Limits) -> Parts:
+    """Apply the limits to every table, and to every chart that is drawn from cells."""
     safe: Parts = []
+    why = f"A dash is a figure that could single out an applicant among fewer than {limits.fewest}."
     for piece in in_one_column(parts):
-        if isinstance(piece, Display) and (table := _withholding(piece, fewest, private)):
-            why = (
-                f"A dash is a figure that could single out an applicant among fewer than {fewest}."
-            )
+        if isinstance(piece, Display) and (table := _withholding(piece, limits)):
             safe += [table, aside(why)]
         elif isinstance(piece, Chart) and isinstance(piece.drawing, DrawnFromCells):
-            safe.append(replace(piece, drawing=_redrawn(piece.drawing, fewest)))
+            safe.append(replace(piece, drawing=_redrawn(piece.drawing, limits)))
         else:
             safe.append(piece)
     return safe
 
 
-def _redrawn(drawing: DrawnFromCells, fewest: int) -> DrawnFromCells:
+def _redrawn(drawing: DrawnFromCells, limits: Limits) -> DrawnFromCells:
     """Leave out of a chart the same cells as its table does."""
-    keys = [key for key in ("rate", *_AGAINST_THE_REFERENCE) if key in drawing.cells]
+    keys = [key for key in ("n", "rate", *_AGAINST_THE_REFERENCE) if key in drawing.cells]
     figures = Display("", drawing.cells, [Field(key, key, "g") for key in keys])
-    return replace(drawing, cells=(_withholding(figures, fewest, {}) or figures).frame)
+    return replace(drawing, cells=(_withholding(figures, limits) or figures).frame)
 
 
-def _withholding(table: Display, fewest: int, private: Mapping[str, float]) -> Display | None:
+def _withholding(table: Display, limits: Limits) -> Display | None:
     """Return the table with its small cells' figures blanked, or None if it has no such cells."""
     frame, fields = table.frame.copy(), []
     for field in table.fields:
-        is_withheld = _small_cells(table.frame, field, fewest)
-        if (is_withheld := is_withheld | _private_cells(table.frame, field, private)).any():
+        is_withheld = _small_cells(table.frame, field, limits)
+        if (is_withheld := is_withheld | _private_cells(table.frame, field, limits)).any():
             if field.spec is None:  # a note such as "all denied" says as much as a rate does
                 frame[field.key] = frame[field.key].mask(is_withheld, TOO_FEW)
             else:
@@ -57,18 +76,18 @@ def _withholding(table: Display, fewest: int, private: Mapping[str, float]) -> D
     return None if fields == table.fields else Display(table.title, frame, fields)
 
 
-def _private_cells(frame: pd.DataFrame, field: Field, private: Mapping[str, float]) -> pd.Series:
+def _private_cells(frame: pd.DataFrame, field: Field, limits: Limits) -> pd.Series:
     """Mark a private group's figures. Even a count of its loans says how many were approved."""
     if "group" not in frame or field.spec is None:
         return pd.Series(False, frame.index)
-    sizes = frame["group"].map(private)
-    return sizes.notna() & ((frame["n"] != sizes) if field.key == "n" else True)
+    is_size = field.key == "n" and frame["n"] == frame["group"].map(limits.sizes)
+    return frame["group"].isin(limits.private) & np.logical_not(is_size)
 
 
-def _small_cells(frame: pd.DataFrame, field: Field, fewest: int) -> pd.Series:
+def _small_cells(frame: pd.DataFrame, field: Field, limits: Limits) -> pd.Series:
     """Mark the rows in which a field must be withheld.
 
-    These have fewer than `fewest` applicants behind them, or would let a reader work out a figure
+    These have too few applicants behind them, or would let a reader work out a figure
     that does.
     """
     is_small = pd.Series(False, frame.index)
@@ -76,15 +95,12 @@ def _small_cells(frame: pd.DataFrame, field: Field, fewest: int) -> pd.Series:
         return is_small
     behind = frame.get(field.applicants) if isinstance(field.applicants, str) else field.applicants
     for sizes in frame.get("n"), behind:
-        is_small |= pd.Series(sizes, frame.index, float).between(0, fewest, inclusive="neither")
+        is_small |= pd.Series(sizes, frame.index, float).between(
+            0, limits.fewest, inclusive="neither"
+        )
     if not (_CELL_KEYS & set(frame) and {"group", "n"} <= set(frame)):
         return is_small
-    # A group's total less its other cells would give a small cell away, so the next smallest goes.
-    in_order = frame["n"][frame["n"] > 0].sort_values(kind="stable")
-    smaller = in_order.groupby(frame["group"]).cumsum() - in_order
-    is_small |= smaller.between(0, fewest, inclusive="neither").reindex(
-        frame.index, fill_value=False
-    )
+    is_small |= withheld_cells(frame, limits.sizes, limits.fewest)
     if field.key in _AGAINST_THE_REFERENCE:  # a ratio would give the reference's cell away
         segment, is_reference = frame[min(_CELL_KEYS & set(frame))], frame["finding"] == REFERENCE
         # A reference that is too small to judge is not marked as one, so it may be any small cell.

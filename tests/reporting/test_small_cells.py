@@ -9,7 +9,7 @@ import pytest
 from fairness_core.questions.audit.intersections.charts import intersection_figure
 from fairness_core.render.display import Display, Field
 from fairness_core.render.parts import Chart, DrawnFromCells
-from fairness_core.reporting.small_cells import without_small_cells
+from fairness_core.reporting.small_cells import Limits, withheld_from
 from tests.helpers import lenders_book, sheets
 
 OPTIONS = (
@@ -17,6 +17,7 @@ OPTIONS = (
     "--score credit_score --threshold 660 --control income --price rate --also sex --by year "
     "--test-size 0.3"
 )
+HELD_OUT = 6  # a row that seed 0 holds out
 ABOUT_A_GROUP = {"n", "Loans", "Applicants"}
 
 
@@ -66,7 +67,9 @@ def test_a_small_cell_cannot_be_had_by_subtracting_the_others():
         finding=["too few rows", "reference", "reference", "too few rows", "flagged", "flagged"]
     )
     fields = [Field("n", "n", ",.0f"), Field("rate", "Rate", ".1%"), Field("di", "DI", ".3f")]
-    table, _ = without_small_cells([Display("Cells", cells.assign(rate=0.5, di=1.0), fields)], 10)
+    table, _ = withheld_from(
+        [Display("Cells", cells.assign(rate=0.5, di=1.0), fields)], Limits(10, {})
+    )
     assert table.frame["rate"].isna().tolist() == [True, True, False, False, False, False]
     assert table.frame["di"].notna().tolist() == [False, False, True, False, False, True]
 
@@ -74,7 +77,9 @@ def test_a_small_cell_cannot_be_had_by_subtracting_the_others():
 def test_a_chart_leaves_out_the_cells_that_its_table_does():
     cells = pd.DataFrame({"segment": [*"xyz"], "group": "A", "n": [2, 40, 90]})
     cells = cells.assign(rate=[0.5, 0.625, 0.7], small=cells["n"] < 30)
-    (chart,) = without_small_cells([Chart(DrawnFromCells(intersection_figure, cells), "")], 10)
+    (chart,) = withheld_from(
+        [Chart(DrawnFromCells(intersection_figure, cells), "")], Limits(10, {})
+    )
     assert "70.0%" in chart.figure.to_json() and "62.5%" not in chart.figure.to_json()
 
 
@@ -101,9 +106,80 @@ def test_no_overall_figure_of_an_option_moves_with_a_lone_applicants_outcome(
 def test_a_private_groups_row_shows_only_its_size():
     rows = pd.DataFrame({"group": ["A", "B", "B"], "n": [50, 7, 1], "odds": 0.5})
     fields = [Field("n", "Loans", ",.0f"), Field("odds", "Odds", ".2f", applicants=1000)]
-    table, _ = without_small_cells([Display("Rows", rows, fields)], 10, {"B": 7})
+    table, _ = withheld_from([Display("Rows", rows, fields)], Limits(10, {"B": 7}, ["B"]))
     assert table.frame["n"].fillna(0).tolist() == [50, 7, 0]
-    table, _ = without_small_cells(
-        [Display("Rows", rows.drop(columns="n"), fields[1:])], 10, {"B": 7}
+    table, _ = withheld_from(
+        [Display("Rows", rows.drop(columns="n"), fields[1:])], Limits(10, {"B": 7}, ["B"])
     )
     assert table.frame["odds"].isna().tolist() == [False, True, True]
+
+
+@pytest.mark.parametrize(("column", "rare"), [("race", "Sami"), ("sex", "Nonbinary")])
+@pytest.mark.parametrize("rows", [300, 3000])
+def test_two_attributes_tables_do_not_give_a_lone_applicants_decision(
+    fairlend, write, tmp_path, column, rare, rows
+):
+    """Whatever the applicant's decision was, some counts agree with all that the report says."""
+    loans = lenders_book(rows=rows)[["race", "sex", "decision"]]
+    lone = loans[:1].assign(**{column: rare}, decision="Approved")
+    loans = pd.concat([loans, lone])
+    options = "--protected race --decision decision --approved Approved --also sex"
+    file, target = write(loans.to_csv(index=False)), tmp_path / "review.xlsx"
+    assert fairlend.run("report", file, f"{options} -o {target}")[0] == 0
+    book = sheets(target)
+    (row,) = (row for row in book["Overview"] if str(row[1]).startswith("Female"))
+    shown, spd = row[2:4]
+    assert spd == "–" and row[4] and shown == round(shown, 1 if rows == 300 else 2)
+    assert {row[4] for row in book["Every attribute"] if row[1] == "Female"} <= {"–"}
+
+    counts = loans["decision"].eq("Approved").groupby(loans["sex"]).agg(["sum", "size"])
+    (_, women), (_, men) = counts.loc["Female"], counts.loc["Male"]
+    for total in counts["sum"][["Female", "Male"]].sum() + np.array([-1, 0, 1]):
+        approved = np.arange(total)
+        ratios = approved / women / ((total - approved) / men)
+        assert shown in ratios.round(1 if rows == 300 else 2)
+
+
+def test_a_change_over_time_does_not_give_a_withheld_period(fairlend, write, tmp_path):
+    loans = lenders_book(rows=1500)[["race", "decision"]]
+    loans["year"] = np.repeat([2022, 2023, 2024], [400, 500, 600])
+    early = loans[loans["race"] == "Black"][:3].assign(year=2021)
+    options = "--protected race --decision decision --approved Approved --by year"
+    for few in early, early.assign(year=None):  # in a period of their own, or in none
+        file, target = write(pd.concat([loans, few]).to_csv(index=False)), tmp_path / "review.xlsx"
+        assert fairlend.run("report", file, f"{options} -o {target}")[0] == 0
+        book = sheets(target)
+        periods = {row[0]: row[3] for row in book["Over time"] if row[1] == "Black"}
+        changes = {row[1]: row[3] for row in book["Changes over time"] if row[0] == "Black"}
+        assert isinstance(periods["2022"], str) and isinstance(changes["2022"], str)
+        assert periods["2023"] > 0 and changes["2023"] > 0
+
+
+def test_the_ranked_branches_do_not_give_a_tiny_one_away(fairlend, write, tmp_path):
+    loans = lenders_book(rows=2400)[["race", "decision"]].query("race in ('Black', 'White')")
+    loans["branch"] = np.resize([*"AAABBC"], len(loans))
+    tiny = loans[loans["race"] == "Black"][:3].assign(branch="D")
+    options = "--protected race --decision decision --approved Approved --by branch"
+    file, target = write(pd.concat([loans, tiny]).to_csv(index=False)), tmp_path / "review.xlsx"
+    assert fairlend.run("report", file, f"{options} --against-rest A -o {target}")[0] == 0
+    assert {row[0]: isinstance(row[3], str) for row in sheets(target)["Peers"][1:]} == {
+        "A": False,
+        "B": False,
+        "C": True,
+    }
+
+
+def test_the_searchs_accuracy_does_not_move_with_a_lone_applicants_outcome(
+    fairlend, write, tmp_path
+):
+    loans, accuracies = lenders_book(rows=900), set()
+    options = "--protected race --outcome repaid --favorable yes --score credit_score"
+    for repaid in "yes", "no":
+        # This row is held out, so its outcome trains nothing.
+        lone = loans[:1].assign(race="Sami", credit_score=800, repaid=repaid)
+        file = write(pd.concat([loans[:HELD_OUT], lone, loans[HELD_OUT:]]).to_csv(index=False))
+        more = f"--threshold 660 --test-size 0.3 --accept-loss 0.1 -o {tmp_path / 'r.xlsx'}"
+        assert fairlend.run("report", file, f"{options} {more}")[0] == 0
+        headings, baseline, _ = sheets(tmp_path / "r.xlsx")["The alternative, judged"]
+        accuracies.add(baseline[headings.index("Accuracy")])
+    assert len(accuracies) == 1

@@ -20,7 +20,8 @@ def intersection_figure(cells: pd.DataFrame) -> go.Figure:
 
 
 def _cell_text(rate: float, size: float, is_small: bool) -> str:
-    if not size:
+    if not size > 0:  # nobody, or withheld
         return ""
     heading = "" if np.isnan(rate) else f"<b>{rate:.1%}</b><br>"
-    return f"{heading}n = {size:,.0f}" + (f", {TOO_FEW}" if is_small else "")
+    note = f", {TOO_FEW}" if is_small else ", withheld" * bool(np.isnan(rate))
+    return f"{heading}n = {size:,.0f}{note}"

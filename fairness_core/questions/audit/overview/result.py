@@ -18,6 +18,7 @@ from fairness_core.questions.audit.controls.columns import Control, chosen_contr
 from fairness_core.questions.audit.controls.result import Controlled, controlled
 from fairness_core.questions.audit.disparity.result import Audit, audit_of_outcomes
 from fairness_core.questions.audit.segments.result import MISSING
+from fairness_core.questions.privacy import handful
 from fairness_core.scenario import Attribute, Outcome, Roles, Screening
 
 _MOST_CATEGORIES = 20
@@ -64,6 +65,14 @@ class Overview:
     pairs: list[Pair]  # the roles' own attribute and outcomes come first
     screening: Screening
     adjusted: dict[Attribute, Controlled]  # against the first outcome, if there are controls
+    has_a_handful: bool = False  # of applicants that a report must not single out
+
+    def is_rounded(self, pair: Pair) -> bool:
+        """Say whether a pair may give only its findings and a rounded DI.
+
+        Every attribute's groups add up to one total, so two exact tables would give a handful away.
+        """
+        return self.has_a_handful and pair.attribute != self.roles.protected
 
     @property
     def first_pairs(self) -> list[Pair]:
@@ -102,7 +111,9 @@ def overview(analysis: Analysis) -> Overview:
         if usable and pair.audit and pair.outcome == outcomes[0]:
             with suppress(InputError):  # the section on controls gives the reason
                 adjusted[pair.attribute] = _adjusted(table, pair.audit.roles, screening, usable)
-    return Overview(roles, pairs, screening, adjusted)
+    cohorts = (pair.audit.cohort for pair in pairs if pair.audit)
+    has_a_handful = any(handful(cohort, analysis.fewest_shown) is not None for cohort in cohorts)
+    return Overview(roles, pairs, screening, adjusted, has_a_handful)
 
 
 @cached(size=8)

@@ -1,5 +1,8 @@
 """Every attribute against every outcome."""
 
+from functools import partial
+
+import numpy as np
 import pandas as pd
 
 from fairness_core.inspection.vocabulary import ProtectedClass
@@ -8,6 +11,7 @@ from fairness_core.questions.audit.controls.words import with_notes
 from fairness_core.questions.audit.disparity.result import Audit
 from fairness_core.questions.audit.overview.charts import frequency_figure
 from fairness_core.questions.audit.overview.result import Overview, Pair
+from fairness_core.questions.privacy import concealing_decimals
 from fairness_core.render import wording
 from fairness_core.render.display import SIGNED_POINTS, Display, Field
 from fairness_core.render.fields import NOTE, matrix_display
@@ -37,6 +41,7 @@ def present_overview(overview: Overview) -> Parts:
         aside(
             f"Flagged: DI outside {band.low:g} to {band.high:g}. No what-if changes this table.",
             _about_the_controls(overview),
+            about_the_rounding(overview),
         ),
         *(
             Text(f"Not shown: {', '.join(titles)}. {why}", "warning")
@@ -62,28 +67,48 @@ def present_pair(pair: Pair, classes: list[ProtectedClass]) -> Parts:
 
 def overview_finding(overview: Overview) -> str:
     """Say which attributes were compared, and which of their groups are flagged."""
-    audits = [pair.audit for pair in overview.first_pairs if pair.audit]
-    if not audits:
+    pairs = [pair for pair in overview.first_pairs if pair.audit]
+    if not pairs:
         return "No attribute can be compared."
     flagged = dict.fromkeys(
-        _flagged_group(audit, group, len(audits) > 1)
-        for audit in audits
-        for group in audit.flagged()
+        _flagged_group(pair.audit, group, len(pairs) > 1, overview.is_rounded(pair))
+        for pair in pairs
+        if pair.audit
+        for group in pair.audit.flagged()
     )
-    attributes = [f"by {wording.plain_name(audit.roles.protected.name)}" for audit in audits]
+    attributes = [f"by {wording.plain_name(pair.attribute.name)}" for pair in pairs]
     compared = f"Applicants were compared {wording.in_series(attributes)}."
     if not flagged:
         return f"{compared} No group with enough rows is flagged."
     return f"{compared} Flagged for review: {wording.in_series(list(flagged))}."
 
 
-def _flagged_group(audit: Audit, group: int, with_attribute: bool) -> str:
+def _flagged_group(audit: Audit, group: int, with_attribute: bool, is_rounded: bool) -> str:
     cohort = audit.cohort
     by = f" (by {wording.plain_name(cohort.attribute)})" * with_attribute
-    return (
-        f"{wording.people(cohort.titles[group])}{by}, at {audit.table()['di'][group]:.2f} times "
-        f"the rate for {wording.people(cohort.titles[cohort.reference])}"
+    size = (
+        f", at {audit.table()['di'][group]:.2f} times the rate for "
+        f"{wording.people(cohort.titles[cohort.reference])}"
     )
+    return f"{wording.people(cohort.titles[group])}{by}{'' if is_rounded else size}"
+
+
+def about_the_rounding(overview: Overview) -> str:
+    """Say why some attributes' figures are rounded or withheld, if any are."""
+    if not any(map(overview.is_rounded, overview.pairs)):
+        return ""
+    return (
+        f"Only the figures by {wording.plain_name(overview.roles.protected.name)} are exact. The "
+        "others are rounded or withheld, since a group that is too small to show could be worked "
+        "out from them."
+    )
+
+
+def _rounded(audit: Audit, group: int) -> dict[str, float]:
+    """Return a group's DI, rounded until no one applicant shows in it, and no SPD."""
+    table, pair = audit.table(), [group, audit.cohort.reference]
+    decimals = concealing_decimals(table["n"][pair].min() * table["rate"][pair[1]])
+    return {"di": round(table["di"][group], decimals) if decimals else np.nan, "spd": np.nan}
 
 
 def _about_the_controls(overview: Overview) -> str:
@@ -111,28 +136,17 @@ def _overview_display(overview: Overview) -> Display:
             row = rows.setdefault(
                 (pair.attribute.name, both), {"attribute": pair.attribute.name, "groups": both}
             )
-            row |= {
-                f"{name} {at}": pair.audit.table()[name][group]
-                for name in ("n", "di", "spd", "finding")
-            }
+            figures = pair.audit.table().loc[group, ["n", "di", "spd", "finding"]].to_dict()
+            figures |= _rounded(pair.audit, group) if overview.is_rounded(pair) else {}
+            row |= {f"{name} {at}": figure for name, figure in figures.items()}
             row |= with_notes(adjusted.groups).loc[group, _ADJUSTED].to_dict() if adjusted else {}
     fields = [Field("attribute", "Attribute"), Field("groups", "Group / reference")]
+    di_spec, blank = (".4g", "–") if overview.has_a_handful else (".4f", wording.UNDEFINED)
     for at, outcome in enumerate(outcomes):
+        figure = partial(Field, blank=blank, help=outcome.meaning, applicants=f"n {at}")
         fields += [
-            Field(
-                f"di {at}",
-                f"{outcome.column}: DI",
-                ".4f",
-                help=outcome.meaning,
-                applicants=f"n {at}",
-            ),
-            Field(
-                f"spd {at}",
-                f"{outcome.column}: SPD",
-                "+.4f",
-                help=outcome.meaning,
-                applicants=f"n {at}",
-            ),
+            figure(f"di {at}", f"{outcome.column}: DI", di_spec),
+            figure(f"spd {at}", f"{outcome.column}: SPD", "+.4f"),
             Field(f"finding {at}", "Finding"),
         ]
     if overview.adjusted:

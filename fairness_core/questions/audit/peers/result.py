@@ -44,9 +44,21 @@ def against_peers(analysis: Analysis, audit: Audit) -> Peers | None:
     choices = analysis.scenario.audit
     if (name := audit_choices.if_free(analysis, choices.peers)) is None:
         return None
-    return _peers(
-        audit, analysis.table, name, choices.peer, audit_choices.if_free(analysis, choices.market)
-    )
+    market, fewest = audit_choices.if_free(analysis, choices.market), analysis.fewest_shown
+    peers = _peers(audit, analysis.table, name, choices.peer, market)
+    chosen = peers.chosen and peers.chosen.withholding(fewest)
+    return replace(peers, chosen=chosen, ranking=_withholding(peers, fewest))
+
+
+def _withholding(peers: Peers, fewest: int) -> pd.DataFrame:
+    """Blank the smallest peer's ratios if the whole, less the ranked peers, is only a handful."""
+    if peers.group is None or peers.ranking.empty:
+        return peers.ranking
+    cohort, ranking = peers.audit.cohort, peers.ranking.copy()
+    for group, count in (peers.group, "n"), (cohort.reference, "reference_n"):
+        if 0 < cohort.sizes[group] - ranking[count].sum() < fewest:
+            ranking.loc[ranking[count].idxmin(), ranking.select_dtypes(float).columns] = np.nan
+    return ranking
 
 
 @cached()

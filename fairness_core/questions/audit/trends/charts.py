@@ -16,7 +16,7 @@ def trend_figure(by: pd.DataFrame, audit: Audit, measure: str, title: str) -> go
     values, traces = by["value"].unique(), []
     others = audit.cohort.others
     for group, offset in zip(others, np.linspace(-0.12, 0.12, len(others) + 2)[1:-1], strict=True):
-        rows = by[by["group"] == audit.cohort.groups[group]]
+        rows = by[by["group"] == audit.cohort.titles[group]]
         shown = rows[measure].where(rows["finding"].isin([FLAGGED, NOT_FLAGGED]))
         if shown.isna().all():
             continue

@@ -24,6 +24,7 @@ from fairness_core.measure.membership import errors_against
 from fairness_core.questions.analysis import Analysis
 from fairness_core.questions.audit import audit_choices
 from fairness_core.questions.audit.disparity.result import Audit
+from fairness_core.questions.privacy import withheld_cells
 from fairness_core.scenario import Period
 
 _MONTHS_IN: dict[Period, int] = {"year": 12, "quarter": 3, "month": 1}
@@ -55,6 +56,16 @@ class Trend:
     without_a_value: int  # applicants
     is_in_order: bool = True  # whether the values show their order in time
 
+    def withholding(self, fewest: int) -> "Trend":
+        """Blank each change that would give away a cell which a report withholds."""
+        cohort, cells, changes = self.audit.cohort, self.by, self.changes.copy()
+        sizes = dict(zip(cohort.groups, cohort.sizes.tolist(), strict=True))
+        withheld = withheld_cells(cells, sizes, fewest).to_numpy().reshape(-1, len(sizes))
+        withheld = (withheld | withheld[:, [cohort.reference]])[:, cohort.others]
+        at = (withheld[1:] | withheld[:-1]).ravel()
+        changes.loc[at, changes.select_dtypes(float).columns] = np.nan
+        return replace(self, changes=changes.assign(small=changes["small"] | at))
+
 
 def marks_time(table: Table, name: str) -> bool:
     """Return whether a column is better followed over time than compared as peers."""
@@ -71,7 +82,7 @@ def over_time(analysis: Analysis, audit: Audit) -> Trend | None:
     choices = analysis.scenario.audit
     if (name := audit_choices.if_free(analysis, choices.over_time)) is None:
         return None
-    result = trend(audit, analysis.table, name, choices.period)
+    result = trend(audit, analysis.table, name, choices.period).withholding(analysis.fewest_shown)
     return result if result.is_in_order else replace(result, changes=result.changes[:0])
 
 

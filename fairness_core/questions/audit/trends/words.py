@@ -1,5 +1,7 @@
 """The disparity over time."""
 
+from functools import partial
+
 import pandas as pd
 
 from fairness_core.base.errors import listed
@@ -49,7 +51,8 @@ def present_trend(trend: Trend) -> Parts:
 
 
 def _drawing(trend: Trend, measure: str, title: str) -> DrawnFromCells:
-    return DrawnFromCells(lambda cells: trend_figure(cells, trend.audit, measure, title), trend.by)
+    draw = partial(trend_figure, audit=trend.audit, measure=measure, title=title)
+    return DrawnFromCells(draw, _titled(trend, trend.by))
 
 
 def trend_finding(trend: Trend) -> str:

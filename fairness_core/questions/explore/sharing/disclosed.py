@@ -17,12 +17,14 @@ from fairness_core.measure.calibration import bin_edges, reliability_between
 from fairness_core.measure.confusion import Confusion
 from fairness_core.questions.analysis import Analysis
 from fairness_core.questions.audit.audit_choices import chosen_subject
+from fairness_core.questions.compare.alternatives.result import Alternatives
 from fairness_core.questions.compare.fixes.result import Fixes
 from fairness_core.questions.compare.options.result import ReviewedOptions, recommendable
 from fairness_core.questions.deeper.calibration.result import Calibration, check_calibration
 from fairness_core.questions.explore.frontier.result import Frontier
 from fairness_core.questions.explore.panel.result import PathPoint, Position, Sliders, position
 from fairness_core.questions.explore.sharing.disclosure import Disclosure, scores_of
+from fairness_core.questions.privacy import fewest_shown, handful
 from fairness_core.scenario import Payoffs, Policy, Review
 from fairness_core.scenario.review import BASELINE
 
@@ -164,28 +166,26 @@ def disclosed_fixes(disclosure: Disclosure, fixes: Fixes, payoffs: Payoffs) -> F
     return replace(fixes, best=_withheld(best, too_close, start))
 
 
-def handful(study: Study) -> Bools | None:
-    """Mark the groups that are too small to show, if together they are still too few.
-
-    An overall figure less those of the other groups would give their results away.
-    """
-    sizes = study.cohort.sizes
-    is_small = sizes < min(FEWEST_IN_A_BAND, study.screening.min_group_size)
-    is_private = not (study.table.origin.is_built_in or study.cohort.is_estimated)
-    return is_small if is_private and 0 < sizes[is_small].sum() < FEWEST_IN_A_BAND else None
+def disclosed_search(search: Alternatives, payoffs: Payoffs) -> Alternatives:
+    """Leave a handful of applicants out of the overall figures on which a search is judged."""
+    if search.judged is None:
+        return search
+    judged = [Evaluation(search.baseline.study, option) for option in search.judged["option"]]
+    return replace(search, judged=_without_a_handful(search.judged, judged, payoffs))
 
 
 def _without_a_handful(
     table: pd.DataFrame, options: Sequence[Evaluation], payoffs: Payoffs
 ) -> pd.DataFrame:
     """Work the overall figures out again, over the groups that are shown."""
-    if (left_out := handful(options[0].study)) is None:
+    study = options[0].study
+    if (left_out := handful(study.cohort, fewest_shown(study))) is None:
         return table
     results = Confusion.joined([option.result() for option in options])
-    overall = summary(options[0], results, payoffs, ~left_out)
     if not results.only(~left_out).total.any():  # the handful is everyone who is judged
         overall_keys = ("approval_rate", "accuracy", "profit", "gap_change")
         return table.assign(**{key: np.nan for key in table if key.startswith(overall_keys)})
+    overall = summary(options[0], results, payoffs, ~left_out)
     changes = changes_from(options[0], options, payoffs, ~left_out)
     figures = overall[["approval_rate", "accuracy", "profit"]].join(changes)
     return table.assign(**figures.set_axis(table.index))

@@ -1,0 +1,51 @@
+"""Which figures a report must withhold, so that no applicant's result can be worked out from it."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+
+from fairness_core.base.arrays import Bools
+from fairness_core.data.cohort import Cohort
+from fairness_core.evaluation.study import Study
+from fairness_core.measure.bands import FEWEST_IN_A_BAND
+
+
+def fewest_shown(study: Study) -> int:
+    """Return the fewest applicants that a report's figure may describe. Built-in data has none."""
+    if study.table.origin.is_built_in:
+        return 0
+    return min(FEWEST_IN_A_BAND, study.screening.min_group_size)
+
+
+def handful(cohort: Cohort, fewest: int) -> Bools | None:
+    """Mark the groups that are too small to show, if together they are still too few.
+
+    An overall figure less those of the other groups would give their results away.
+    """
+    is_small = cohort.sizes < fewest
+    is_handful = 0 < cohort.sizes[is_small].sum() < FEWEST_IN_A_BAND
+    return is_small if is_handful and not cohort.is_estimated else None
+
+
+def withheld_cells(cells: pd.DataFrame, group_sizes: Mapping[str, float], fewest: int) -> pd.Series:
+    """Mark the cells to withhold, in a table with several rows of `n` applicants for each `group`.
+
+    A group's total less its other cells would give a small cell away. So its smallest cells go,
+    until they and any few of its applicants who are in no cell make up `fewest`.
+    """
+    in_order = cells["n"][cells["n"] > 0].sort_values(kind="stable")
+    listed = cells["n"].groupby(cells["group"]).transform("sum")
+    unlisted = (cells["group"].map(group_sizes).astype(float) - listed).round()
+    unlisted = unlisted.where(unlisted.between(0, fewest, inclusive="neither"), 0)
+    smaller = in_order.groupby(cells["group"]).cumsum() - in_order + unlisted
+    is_withheld = [sizes.between(0, fewest, inclusive="neither") for sizes in (cells["n"], smaller)]
+    return is_withheld[0] | is_withheld[1]
+
+
+def concealing_decimals(favorable: float) -> int:
+    """Return the decimals at which a ratio of rates hides one applicant among this many favorable.
+
+    One applicant moves each side of the ratio by about 1 / `favorable`.
+    """
+    return int(np.clip(np.log10(max(favorable, 1) / 2), 0, 2))
