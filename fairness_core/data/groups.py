@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from itertools import pairwise, product
 from math import prod
 
@@ -21,6 +22,7 @@ from fairness_core.scenario import Attribute, Cut, Roles
 
 CROSS = " × "
 _SURELY_TOO_MANY = 20 * limits.GROUPS  # however many of the values are spellings of one
+_ABBREVIATED = {"female", "male", "white", "black", "hispanic", "asian"}
 BAND = r"(\S+ to )?under \S+|\S+ and over"  # the labels that `cut` makes
 
 
@@ -68,9 +70,24 @@ def attribute_parts(table: Table, attribute: Attribute) -> list[Categories]:
     return [
         cut(table.column(name).require_numbers("A cut point"), cuts)
         if cuts
-        else table.column(name).categories()
+        else _with_initials_merged(table.column(name).categories())
         for name, cuts in cuts_by_column(table, attribute).items()
     ]
+
+
+def _with_initials_merged(groups: Categories) -> Categories:
+    """Count "F" with "Female", and the like, where a column has both and nothing else in F."""
+    keys = list(map(label_key, groups.labels))
+    label_of = dict(zip(groups.labels, groups.labels, strict=True))
+    for word in _ABBREVIATED.intersection(keys):
+        if {key for key in keys if key.startswith(word[0])} == {word, word[0]}:
+            label_of[groups.labels[keys.index(word[0])]] = groups.labels[keys.index(word)]
+    labels = tuple(label for label in groups.labels if label_of[label] == label)
+    if labels == groups.labels:
+        return groups
+    recode = compact([*(labels.index(label) for label in label_of.values()), -1], len(labels))
+    spellings = {key: label_of.get(label, label) for key, label in groups.spellings.items()}
+    return replace(groups, codes=recode[groups.codes], labels=labels, spellings=spellings)
 
 
 def cuts_by_column(table: Table, attribute: Attribute) -> dict[str, list[float]]:

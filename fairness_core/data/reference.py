@@ -24,7 +24,7 @@ _CONVENTIONAL = re.compile(
 )
 _PROTECTED = r"females?|wom[ae]n|black|afam|asian|hispanic|latino|minority|non ?white"
 # An initial shows a group only beside its counterpart, since M is also Married and W is Widowed.
-_INITIALS = {"m": "f", "w": "b"}
+_INITIALS = {"m": {"f"}, "w": {"b", "h"}}
 _NON_ANSWER = re.compile(
     r"un(known|answered|specified|disclosed|reported|stated|available|determined)|unk|u|xna"
     r"|missing|blank|refused|declined?|withheld|skipped|opt(ed)? out"
@@ -85,7 +85,8 @@ def _is_conventional(label: str, column: str, labels: Sequence[str]) -> bool:
         if _CONVENTIONAL.fullmatch(name):
             return key in vocabulary.YES
         return key in vocabulary.NO and re.fullmatch(_PROTECTED, name) is not None
-    return _INITIALS.get(key) in keys or _CONVENTIONAL.fullmatch(_as_words(label)) is not None
+    is_initial = bool(_INITIALS.get(key, set()) & keys)
+    return is_initial or _CONVENTIONAL.fullmatch(_as_words(label)) is not None
 
 
 def _as_words(text: str) -> str:

@@ -72,7 +72,11 @@ class _Ledger:
 
 
 def build_cohort(
-    table: Table, roles: Roles, keep_unknown: bool = False, results: Sequence[str] = ()
+    table: Table,
+    roles: Roles,
+    keep_unknown: bool = False,
+    results: Sequence[str] = (),
+    private: Sequence[str] = (),
 ) -> Cohort:
     """Select the rows to analyze, and read their groups and results into a cohort.
 
@@ -80,7 +84,7 @@ def build_cohort(
     outcome, or else a price.
 
     With `keep_unknown`, rows with no outcome or price stay even then. `results` are columns with no
-    role here that record what became of an applicant.
+    role here that record what became of an applicant. The `private` groups are left out.
     """
     refuse_identifiers(table, roles)
     if bisg := roles.protected.clues:
@@ -111,6 +115,8 @@ def build_cohort(
         require_no_codes(table, name, ledger.counts())
     ungrouped = (groups.codes < 0) & ledger.kept
     ledger.drop(ungrouped, "no group")
+    if private:
+        ledger.drop(groups.select(private)[groups.codes], "in a group too small to show")
 
     decision = score = None
     if roles.decision:

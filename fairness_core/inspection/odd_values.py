@@ -24,6 +24,7 @@ _STEP, _NEIGHBORS = 3, 10  # for a usual code, a gap this many times any nearby 
 _SHEER = 8  # the same for 0, where it is not far from the middle
 _STRAY = 2  # a price this many times as far out as the one before it may be a slip
 _STRAY_ROWS = 0.05  # the most of a column that may be slips
+_TIGHT, _OFF_SCALE = 1.25, 6  # as ratios to the median: for half the values, and for a slip
 _FENCE = 10  # with no break, far out is this many times as far as all but the last 2% of a side
 _FEW_CODES, _FEW_ROWS, _VARIED = 5, 0.01, 10
 _SAMPLED_ROWS = 10_000
@@ -134,6 +135,20 @@ def isolated_values(values: Floats) -> Bools:
     furthest = np.sort(np.partition(reach, -most - 1)[-most - 1 :])
     past_a_gap = furthest[1:][(furthest[1:] > _STRAY * furthest[:-1]) & (furthest[:-1] > 0)]
     return reach >= float(past_a_gap.min(initial=np.inf))
+
+
+def off_scale(values: Floats) -> Bools:
+    """Mark the values that are several times above or below a tight majority, however many.
+
+    A slipped decimal point or a monthly rate lands there.
+
+    >>> off_scale(np.array([6.1, 6.5, 0.52, 7.0, 5.9, 64.0])).nonzero()[0].tolist()
+    [2, 5]
+    """
+    if not (middle := np.median(values)) > 0:
+        return np.zeros(len(values), bool)
+    times = np.abs(np.log(np.where(values > 0, values, middle) / middle))
+    return (times > np.log(_OFF_SCALE)) & (np.median(times) < np.log(_TIGHT))
 
 
 def _reads_as_a_code(value: float, rows: int) -> bool:

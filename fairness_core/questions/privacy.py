@@ -18,6 +18,12 @@ def fewest_shown(study: Study) -> int:
     return min(FEWEST_IN_A_BAND, study.screening.min_group_size)
 
 
+def private_groups(cohort: Cohort, fewest: int) -> tuple[str, ...]:
+    """Return the names of the recorded groups that are too small to show."""
+    is_small = (cohort.sizes < fewest) & (not cohort.is_estimated)
+    return tuple(cohort.groups[group] for group in np.flatnonzero(is_small))
+
+
 def handful(cohort: Cohort, fewest: int) -> Bools | None:
     """Mark the groups that are too small to show, if together they are still too few.
 

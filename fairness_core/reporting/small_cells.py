@@ -61,10 +61,11 @@ def _redrawn(drawing: DrawnFromCells, limits: Limits) -> DrawnFromCells:
 
 def _withholding(table: Display, limits: Limits) -> Display | None:
     """Return the table with its small cells' figures blanked, or None if it has no such cells."""
-    frame, fields = table.frame.copy(), []
+    frame, fields, is_changed = table.frame.copy(), [], False
     for field in table.fields:
         is_withheld = _small_cells(table.frame, field, limits)
         if (is_withheld := is_withheld | _private_cells(table.frame, field, limits)).any():
+            is_changed = True
             if field.spec is None:  # a note such as "all denied" says as much as a rate does
                 frame[field.key] = frame[field.key].mask(is_withheld, TOO_FEW)
             else:
@@ -73,13 +74,15 @@ def _withholding(table: Display, limits: Limits) -> Display | None:
                 frame[keys] = frame[keys].astype(float).mask(is_withheld, axis=0)
                 field = replace(field, blank=_WITHHELD, optional=False)
         fields.append(field)
-    return None if fields == table.fields else Display(table.title, frame, fields)
+    return Display(table.title, frame, fields) if is_changed else None
 
 
 def _private_cells(frame: pd.DataFrame, field: Field, limits: Limits) -> pd.Series:
     """Mark a private group's figures. Even a count of its loans says how many were approved."""
     if "group" not in frame or field.spec is None:
         return pd.Series(False, frame.index)
+    if field.key == "p_holm":  # one group's adjusted p can be a multiple of another's own
+        return pd.Series(frame["group"].isin(limits.private).any(), frame.index)
     is_size = field.key == "n" and frame["n"] == frame["group"].map(limits.sizes)
     return frame["group"].isin(limits.private) & np.logical_not(is_size)
 

@@ -34,6 +34,7 @@ def reference_of(loans, **roles):
     [
         ("sex", ["Female", "Male"], "Male"),
         ("sex", ["F", "M"], "M"),
+        ("race", ["H", "A", "W"], "W"),
         ("sex", ["Women", "Unknown", "Men"], "Men"),
         ("race", ["Black", "White", "Asian"], "White"),
         ("race", ["Hispanic White", "Non-white", "White, non-Hispanic"], "White, non-Hispanic"),
@@ -138,3 +139,11 @@ def test_a_saved_review_or_link_keeps_the_reference_that_it_had():
     ):
         every = overview(Analysis(Table.from_frame(loans), scenario))
         assert every.table()["reference"].tolist() == expected
+
+
+def test_an_initial_counts_with_its_word():
+    loans = book({"M": (80, 100), "Male": (23, 25), "F": (60, 100), "Female": (15, 25)})
+    table = audit(loans, **ROLES).table().set_index("group")
+    assert table["approved"].to_dict() == {"Female": 75, "Male": 103}
+    unclear = book({"A": (30, 40), "Asian": (30, 40), "Alaska Native": (30, 40)})
+    assert len(audit(unclear, **ROLES).table()) == 3

@@ -125,3 +125,13 @@ def test_a_decimal_point_that_slipped_in_many_rows_is_a_question():
     rates[:80:2] *= 10
     with pytest.raises(CodesError):
         audit({"g": group, "rate": rates}, protected="g", price="rate")
+
+
+@pytest.mark.parametrize("times", [1 / 12, 10, 100])
+def test_many_prices_on_another_scale_are_a_question_under_any_name(times):
+    group = np.resize(["A", "B"], 600)
+    rates = np.random.default_rng(0).normal(6 + 0.5 * (group == "B"), 0.5).round(3)
+    rates[:160:2] *= times
+    rates[0] = 6 * times**0.5  # so that no one gap divides the two scales
+    with pytest.raises(CodesError):
+        audit({"g": group, "coupon": rates}, protected="g", price="coupon")

@@ -121,7 +121,7 @@ def test_each_applicants_decision_is_under_the_recommended_option(fairlend, tmp_
 def test_the_report_holds_the_filters_and_the_audit_as_the_reviewer_left_it(shared):
     table = open_table(shared / "data/classics/boston_1990.csv")
     roles = guess_roles(table).but(filters=[{"column": "lvrat", "high": 5}])
-    choices = {"controls": ["pirat"], "segment": "single", "price": "hirat"}
+    choices = {"controls": ["pirat"], "segment": "single", "price": "unemp"}
     scenario = Scenario(source=File(name="", digest=""), roles=roles, audit=choices)
     document = build_document(Analysis(table, scenario), Review())
     parts = [part for section in document.sections for part in in_one_column(section.parts)]

@@ -10,7 +10,7 @@ from fairness_core.questions.audit.intersections.charts import intersection_figu
 from fairness_core.render.display import Display, Field
 from fairness_core.render.parts import Chart, DrawnFromCells
 from fairness_core.reporting.small_cells import Limits, withheld_from
-from tests.helpers import lenders_book, sheets
+from tests.helpers import DECISION, lenders_book, sheets
 
 OPTIONS = (
     "--protected race --decision decision --approved Approved --outcome repaid --favorable yes "
@@ -50,7 +50,7 @@ def test_no_table_gives_a_figure_for_three_applicants(report):
                         title,
                         heading,
                     )
-    assert checked >= {"Groups", "Overview", "Intersections", "Overrides", "Prices by group"}
+    assert checked >= {"Groups", "Overview", "Intersections", "Overrides"}
 
 
 def test_no_chart_gives_their_rate_or_price(report):
@@ -183,3 +183,25 @@ def test_the_searchs_accuracy_does_not_move_with_a_lone_applicants_outcome(
         headings, baseline, _ = sheets(tmp_path / "r.xlsx")["The alternative, judged"]
         accuracies.add(baseline[headings.index("Accuracy")])
     assert len(accuracies) == 1
+
+
+def test_a_default_report_is_the_same_whatever_a_lone_applicant_was_told(fairlend, write, tmp_path):
+    loans, books = lenders_book(rows=900).drop(columns=["repaid", "credit_score"]), []
+    loans["rate"] = np.random.default_rng(0).normal(7, 0.5, 900).round(2)
+    loans["denial_reason"] = np.where(loans["decision"] == "Declined", "debt", "")
+    for decision, reason in ("Approved", ""), ("Declined", "debt"):
+        lone = loans[:1].assign(race="Sami", decision=decision, denial_reason=reason)
+        file, target = write(pd.concat([loans, lone]).to_csv(index=False)), tmp_path / "r.xlsx"
+        assert fairlend.run("report", file, f"--protected race {DECISION} -o {target}")[0] == 0
+        books.append(sheets(target))
+    of_the_record = [
+        "Groups",
+        "Price differences",
+        "Prices by group",
+        "Recorded reasons for denial",
+    ]
+    assert [books[0][name] for name in of_the_record] == [books[1][name] for name in of_the_record]
+    first, second = ([row for row in book["Overview"] if row[0] == "race"] for book in books)
+    assert first == second
+    first, second = ([row for row in book["Summary"] if "loans that" in str(row)] for book in books)
+    assert first == second != []

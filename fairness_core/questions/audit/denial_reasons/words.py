@@ -11,14 +11,13 @@ def present_denial_reasons(reasons: DenialReasons) -> Parts:
     cohort, shares = reasons.audit.cohort, reasons.shares
     if shares.drop(NONE_RECORDED, errors="ignore").empty:
         return [f"No denial has a reason in {in_series(reasons.columns)}."]
-    headings, any_denied = denial_headings(cohort.titles, reasons.denied), reasons.denied > 0
-    table = shares.set_axis(headings, axis=1).loc[:, any_denied]
+    table = shares.set_axis(denial_headings(cohort.titles, reasons.denied), axis=1)
+    # A group with no denial counts as one with few, so that a report's dashes do not tell which.
+    denied = reasons.denied.clip(1)
     return [
         "The most common reason on record for a denial is: "
         f"{shares.drop(NONE_RECORDED, errors='ignore').index[0]}.",
-        matrix_display(
-            "Recorded reasons for denial", table, "Reason", ".0%", reasons.denied[any_denied]
-        ),
+        matrix_display("Recorded reasons for denial", table, "Reason", ".0%", denied),
         aside(
             f"These are the lender's own, from {in_series(reasons.columns)}. A denial "
             "can have several."

@@ -24,7 +24,7 @@ from fairness_core.inspection.first_look import (
     first_values,
 )
 from fairness_core.inspection.named_columns import is_price
-from fairness_core.inspection.odd_values import isolated_values, rows_by_value
+from fairness_core.inspection.odd_values import isolated_values, off_scale, rows_by_value
 from fairness_core.measure.intervals import Z, normal_p
 from fairness_core.measure.membership import errors_against
 from fairness_core.models.estimated_regression import with_groups
@@ -42,6 +42,7 @@ from fairness_core.questions.audit.controls.columns import (
     with_interval,
 )
 from fairness_core.questions.audit.price import PriceOptions
+from fairness_core.questions.privacy import private_groups
 from fairness_core.scenario import Filter, Roles
 
 PERCENTILES = (10, 25, 50, 75, 90)
@@ -69,6 +70,7 @@ class Prices:
     groups: pd.DataFrame  # indexed by group, less the reference; docs/cli.md lists the columns
     coefficients: pd.DataFrame
     is_a_share: bool
+    leaves_out_groups: bool  # that a report may not show
 
     @property
     def basis_points(self) -> int | None:
@@ -135,11 +137,19 @@ def compare_prices(analysis: Analysis) -> Prices | None:
     if (name := chosen_price(analysis)) is None:
         return None
     controls = tuple(control for control in chosen_controls(analysis) if control.name != name)
-    return _prices(analysis.study, name, audit_choices.loan_id(analysis), controls)
+    # Even to count or list a tiny group's loans would say how many of it were approved.
+    private = private_groups(analysis.study.cohort, analysis.fewest_shown)
+    return _prices(analysis.study, name, audit_choices.loan_id(analysis), controls, private)
 
 
-@cached()
-def _prices(study: Study, name: str, loan_id: str | None, controls: tuple[Control, ...]) -> Prices:
+@cached(size=2)
+def _prices(
+    study: Study,
+    name: str,
+    loan_id: str | None,
+    controls: tuple[Control, ...],
+    private: tuple[str, ...],
+) -> Prices:
     """Select the loans that were made, and compare column `name` across their groups."""
     progress("Comparing the prices", 0.3)
     table, roles, made = study.table, study.roles, _made(study)
@@ -151,9 +161,11 @@ def _prices(study: Study, name: str, loan_id: str | None, controls: tuple[Contro
         filters=filters,
     )
     results = [*roles.result_columns, *([made.column] if made else [])]
-    all_loans = build_cohort(table, priced, keep_unknown=True, results=results)
+    all_loans = build_cohort(table, priced, keep_unknown=True, results=results, private=private)
     is_a_share = is_reported_only_if_high(table, name, all_loans.rows)
-    loans = all_loans if is_a_share else build_cohort(table, priced, results=results)
+    loans = (
+        all_loans if is_a_share else build_cohort(table, priced, results=results, private=private)
+    )
     reference = study.cohort.groups[study.cohort.reference]
     if reference not in loans.groups:
         raise InputError(
@@ -181,10 +193,11 @@ def _prices(study: Study, name: str, loan_id: str | None, controls: tuple[Contro
         groups,
         coefficients_table(fit),
         is_a_share,
+        bool(private),
     )
     if not is_a_share:
-        _ask_about_strays(prices)
         _refuse_mixed_units(table, name, values)
+        _ask_about_strays(prices)
     return prices
 
 
@@ -213,7 +226,7 @@ def _ask_about_strays(prices: Prices) -> None:
     it is beyond chance.
     """
     table, cohort, values = prices.study.table, prices.controls.cohort, prices.values
-    isolated = rows_by_value(values, isolated_values(values), cohort.weight)
+    isolated = rows_by_value(values, isolated_values(values) | off_scale(values), cohort.weight)
     if table.origin.is_built_in or not (strays := not_called_real(table, prices.column, isolated)):
         return
     kept = np.flatnonzero(~np.isin(values, list(strays)))

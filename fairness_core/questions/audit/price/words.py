@@ -200,7 +200,8 @@ def _whose_loans(prices: Prices) -> str:
         f"In these years a {plain_name(prices.column)} was reported only for a higher-priced loan, "
         "so the groups are compared on the share of their loans that have one."
     )
-    return joined(loans, blanks * prices.is_a_share)
+    private = "It leaves out groups that are too small to show." * prices.leaves_out_groups
+    return joined(loans, private, blanks * prices.is_a_share)
 
 
 def _spec(prices: Prices) -> str:
