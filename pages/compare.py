@@ -45,6 +45,9 @@ def goals(analysis: Analysis) -> None:
     if study.roles.has_repayment and study.cutoff_rule in ("same-approvals", "half"):
         names = {False: wording.words_for(study.roles).accuracy, True: "Profit"}
         widgets.one_of("Maximize", names, width=130, **state.setting("target.for_profit"))
+    if goal_metric(study, analysis.scenario.target) == "profit":
+        widgets.payoffs(analysis, width=170)
+    widgets.denied_risk(analysis)
 
 
 def all_methods(analysis: Analysis) -> None:
@@ -124,7 +127,17 @@ def search(analysis: Analysis) -> None:
                 label, 0.0, 100.0, **look, **state.setting_in_points("target.accepted_loss")
             )
             button_slot = st.empty()
+    st.checkbox(
+        "Let a feature count against its evident direction",
+        help="Such as marking applicants down for a higher income, which validators reject.",
+        **state.setting("target.any_direction"),
+    )
     if target.accepted_loss is None:
+        if analysis.study.is_cross_validated:
+            text.aside(
+                "A search needs applicants who play no part in it. Until you clear it, every page "
+                "holds out the same 30%, so that the rule you hand over is the one that was judged."
+            )
         return
     button_slot.button("Cancel", on_click=set_loss, args=(None,))
     result = search_alternatives(analysis)
@@ -136,7 +149,7 @@ def search(analysis: Analysis) -> None:
         help="The report includes the search until you clear it.",
     )
     place(present_alternatives(result))
-    if result.judged is not None and result.verdict == "found":
+    if result.judged is not None and result.verdict in ("found", "inconclusive"):
         widgets.adopt_one_of({"This alternative": result.judged["option"][1]})
         text.notice(option_in_brief(analysis.current))
 

@@ -37,7 +37,7 @@ with sharing:
         icon=":material/ios_share:",
         disabled=not analysis.study.compared[analysis.study.cohort.reference],
     )
-if scenario.split.test_size != 0:
+if scenario.split.test_size != 0 or scenario.split.test_from:
     st.toggle("Show the rows that the model was trained on", **state.setting("show_training"))
 if unseen := analysis.current.groups_without_a_rule():
     text.notice(f"No threshold was set for {listed(unseen)}, so the shared one applies.")

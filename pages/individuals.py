@@ -45,7 +45,7 @@ def similar(analysis: Analysis) -> None:
     """Draw the tab that looks for similar applicants with different decisions or scores."""
     study, choices = analysis.study, analysis.scenario.individuals
     study.dataset.require_rows()
-    usable = study.dataset.feature_names(analysis.current.option.features)
+    usable = individuals.matched_on(analysis)
     names = usable if choices.similar_in is None else [n for n in choices.similar_in if n in usable]
     binding = state.setting("individuals.similar_in", shown=names)
     st.multiselect(
@@ -57,7 +57,8 @@ def similar(analysis: Analysis) -> None:
     offered = individuals.decision_subjects(analysis)
     shown = audit_choices.among(offered, choices.subject) or offered[0]
     widgets.subject(analysis, "individuals.subject", offered, shown)
-    near = individuals.neighborhood(audit_choices.audit_of(analysis, shown), study, tuple(names))
+    audit = audit_choices.audit_of(analysis, shown, by_name=True)
+    near = individuals.neighborhood(audit, study, tuple(names))
 
     place(present_consistency(near))
     alike, steep = st.columns(2, gap="large")

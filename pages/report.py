@@ -126,12 +126,8 @@ def downloads(review: Review) -> None:
     analysis = state.analysis()
 
     def offer(label: str, name: str, about: str) -> None:
-        export = EXPORTS.get(Path(name).suffix)
-        content = (
-            sources.later(analysis.scenario, lambda fresh: export(fresh, review))
-            if export
-            else review.to_json()
-        )
+        export = EXPORTS[Path(name).suffix]
+        content = sources.later(analysis.scenario, lambda fresh: export(fresh, review))
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             st.download_button(label, content, name, on_click="ignore", width=190)
             text.aside(about)
@@ -143,6 +139,7 @@ def downloads(review: Review) -> None:
         name, option = option_to_export(analysis, review)
         option.rule()
         offer("Scores (CSV)", "decisions.csv", f"Each applicant's decision under: {name}.")
+        offer("Model package", "model.zip", "A scorer, test rows and a model card, for engineers.")
         file, content = formula_file(formula := write_out(option))
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             st.download_button("The model", content, file, on_click="ignore", width=190)

@@ -23,11 +23,6 @@ from pages.common.layout import place
 _RULES = {"min-di": "A minimum ratio (DI)", "max-gap": "A maximum gap"}
 
 
-def money(label: str, path: str, meaning: str | None = None, step: float = 100.0) -> None:
-    """Draw an input for an amount of money, bound to the setting at `path`."""
-    st.number_input(label, 0.0, 1e12, step=step, format="%g", help=meaning, **state.setting(path))
-
-
 def stakes(analysis: Analysis) -> None:
     """Ask what the lender and an applicant stand to gain or lose, and for the regulator's rule."""
     scenario, table = analysis.scenario, analysis.table
@@ -35,9 +30,8 @@ def stakes(analysis: Analysis) -> None:
     regulator, lender, applicant = (st.container(border=True) for _ in range(3))
     with lender:
         st.markdown("**The lender**")
-        step = 0.01 if scenario.roles.amount else 100.0
-        money("Gain on a repaid loan", "payoffs.gain", step=step)
-        money("Loss on a default", "payoffs.loss", step=step)
+        widgets.payoffs(analysis)
+        widgets.denied_risk(analysis)
         amount = state.controlled(
             "amount", scenario.roles.amount, lambda new: draft.change_roles(amount=new)
         )
@@ -51,9 +45,9 @@ def stakes(analysis: Analysis) -> None:
         )
     with applicant:
         st.markdown("**An applicant**")
-        money("Value of an approval", "stakes.approval")
-        money("Harm of a default", "stakes.default")
-        money(
+        widgets.money("Value of an approval", "stakes.approval")
+        widgets.money("Harm of a default", "stakes.default")
+        widgets.money(
             "Harm of a wrongful denial",
             "stakes.wrongful_denial",
             "A denial of someone who would have repaid.",

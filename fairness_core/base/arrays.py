@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 Floats = NDArray[np.float64]
 Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
+Applicants = NDArray[Any]  # in each row: whole numbers, unless assumed outcomes divide a row
 
 
 def quotient(numerator: ArrayLike, denominator: ArrayLike) -> Floats:

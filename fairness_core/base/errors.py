@@ -11,7 +11,7 @@ Setting = Literal[
     "cuts", "outcome", "outcome_kind", "score", "cutoff", "features", "test_size", "min_group_size",
     "protected", "favorable", "decision", "approved", "lower_is_better",
     "challenger", "more_is_better", "against_rest", "period", "challenger_lower_is_better",
-    "header_row", "first_row", "footer_rows",
+    "header_row", "first_row", "footer_rows", "test_from",
 ]  # fmt: skip
 
 

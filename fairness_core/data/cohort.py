@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from fairness_core.base.arrays import Bools, Floats, Ints
+from fairness_core.base.arrays import Applicants, Bools, Floats, Ints
 from fairness_core.base.bidi import closed_left_to_right
 from fairness_core.base.errors import InputError, listed, quoted
 from fairness_core.data.grouping import EstimatedGroups, Grouping, RecordedGroups
@@ -41,7 +41,7 @@ class Cohort:
         return self.grouping.names
 
     @property
-    def weight(self) -> Ints | None:
+    def weight(self) -> Applicants | None:
         """The number of applicants in each row, or None if each row is one applicant."""
         return self.grouping.weight
 
@@ -113,7 +113,7 @@ class Cohort:
             )
         return replace(self, reference=self.groups.index(name), reference_is_given=True)
 
-    def subset(self, rows: Ints, weight: Ints | None) -> "Cohort":
+    def subset(self, rows: Ints, weight: Applicants | None) -> "Cohort":
         """Return a cohort of these rows, each of which now stands for `weight` applicants."""
         return replace(
             self,
@@ -125,6 +125,9 @@ class Cohort:
             amount=None if self.amount is None else self.amount[rows],
             rows=rows if isinstance(self.rows, slice) else self.rows[rows],
         )
+
+    def with_outcomes(self, outcome: Ints) -> "Cohort":
+        return replace(self, outcome=outcome)
 
     def tally(self, codes: Ints, levels: int, times: Floats | Bools | None = None) -> Floats:
         """Count applicants, each `times`, by level and group. The last level is for code -1."""

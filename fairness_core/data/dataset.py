@@ -14,9 +14,11 @@ from fairness_core.data.samples import Fold, Sample, split_sample
 from fairness_core.data.selection import build_cohort
 from fairness_core.files.table import Table
 from fairness_core.files.values import Feature
+from fairness_core.inspection.column_kinds import dates_in
 from fairness_core.inspection.feature_choice import ColumnCheck, check_features, load_features
 from fairness_core.measure.confusion import FAVORABLE, UNFAVORABLE
 from fairness_core.scenario import Roles, Split, StudySettings
+from fairness_core.scenario.study import LaterApplicants
 
 
 class Dataset:
@@ -54,6 +56,8 @@ class Dataset:
     @cached()
     def folds(self) -> list[Fold]:
         """Return the fold whose model is shown, followed by any cross-fitted folds."""
+        if self.split.test_from:
+            return [self._fold_by_date(self.split.test_from)]
         folds = split_sample(self.cohort, self.whole(), self.split)
         if not folds or not all(len(fold.training.rows) for fold in folds):
             raise InputError(
@@ -62,6 +66,19 @@ class Dataset:
                 "test_size",
             )
         return folds
+
+    def _fold_by_date(self, later: LaterApplicants) -> Fold:
+        """Hold out the applicants from a date on. Those with no date only train."""
+        whole, days = self.whole(), dates_in(self.table, self.table.resolve(later.column))
+        is_later = days[self.cohort.file_rows[whole.rows]] >= np.datetime64(later.since)
+        if is_later.all() or not is_later.any():
+            raise InputError(
+                f"{'Every' if is_later.any() else 'No'} row in use has {quoted(later.column)} on "
+                f"or after {later.since}. Choose a date with applicants on both sides.",
+                "test_from",
+            )
+        applicants = whole.applicants.astype(int)
+        return Fold(*(whole.part(self.cohort, applicants * side) for side in (~is_later, is_later)))
 
     @property
     def is_cross_fitted(self) -> bool:

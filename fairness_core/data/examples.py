@@ -9,7 +9,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from fairness_core.base.progress import progress
-from fairness_core.data.simulator import Population, attribute_of
+from fairness_core.data.simulator import Population, roles_of
 from fairness_core.files.reading import open_table
 from fairness_core.files.table import Origin, Table
 from fairness_core.inspection.guessing import guess_roles
@@ -97,7 +97,7 @@ def open_builtin(source: Simulation | Example) -> Table:
 def starting_scenario(source: Simulation | Example) -> Scenario:
     """Return the roles and settings with which a simulation or an example first opens."""
     if isinstance(source, Simulation):
-        return Scenario(source=source, roles=Scenario().roles.but(protected=attribute_of(source)))
+        return Scenario(source=source, roles=roles_of(source))
     if source.name == "textbook":
         outcome = Outcome(column="y", favorable=("1",))
         roles = Roles(protected=Attribute(columns=("group",)), outcome=outcome)

@@ -11,7 +11,7 @@ from functools import cached_property
 
 import numpy as np
 
-from fairness_core.base.arrays import Bools, Floats, Ints, compact, means_by, quotient
+from fairness_core.base.arrays import Applicants, Bools, Floats, Ints, compact, means_by, quotient
 from fairness_core.data.groups import BAND
 from fairness_core.files.cells import label_key
 from fairness_core.files.values import Categories
@@ -29,7 +29,7 @@ class Grouping(ABC):
     """The groups of a cohort's applicants. Results by group are in the order of `names`."""
 
     names: tuple[str, ...]
-    weight: Ints | None  # applicants in each row; None: one
+    weight: Applicants | None  # applicants in each row; None: one
 
     @abstractmethod
     def titles(self, attribute: str) -> list[str]:
@@ -55,7 +55,7 @@ class Grouping(ABC):
         """Put NaN for each group that is too rare to estimate. Groups are the last axis."""
 
     @abstractmethod
-    def subset(self, rows: Ints, weight: Ints | None) -> "Grouping":
+    def subset(self, rows: Ints, weight: Applicants | None) -> "Grouping":
         """Return the groups of these rows, each of which now stands for `weight` applicants."""
 
     @abstractmethod
@@ -136,7 +136,7 @@ class RecordedGroups(Grouping):
     def if_estimable(self, by_group: Floats) -> Floats:
         return by_group
 
-    def subset(self, rows: Ints, weight: Ints | None) -> "RecordedGroups":
+    def subset(self, rows: Ints, weight: Applicants | None) -> "RecordedGroups":
         return RecordedGroups(self.names, weight, self.codes[rows])
 
     def cells(self, outcome: Ints) -> Ints:
@@ -205,7 +205,7 @@ class EstimatedGroups(Grouping):
     def if_estimable(self, by_group: Floats) -> Floats:
         return by_group * self.membership.known
 
-    def subset(self, rows: Ints, weight: Ints | None) -> "EstimatedGroups":
+    def subset(self, rows: Ints, weight: Applicants | None) -> "EstimatedGroups":
         return EstimatedGroups(self.names, weight, self.membership.take(rows, weight))
 
     def cells(self, outcome: Ints) -> Ints:

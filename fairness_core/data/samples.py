@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from fairness_core.base.arrays import Bools, Floats, Ints, quotient
+from fairness_core.base.arrays import Applicants, Bools, Floats, Ints, quotient
 from fairness_core.data.cohort import Cohort
 from fairness_core.data.grouping import EstimatedGroups
 from fairness_core.files.values import Categories, Feature
@@ -37,7 +37,7 @@ class Sample:
 
     rows: Ints  # positions in the cohort
     bounds: Ints  # where each cell starts, and where the last one ends
-    weight: Ints | None
+    weight: Applicants | None
     lent: Floats | None  # to all the applicants in each row
 
     @staticmethod
@@ -47,12 +47,13 @@ class Sample:
         rows = np.argsort(cell, kind="stable")
         starts = np.arange(len(cohort.groups) * OUTCOMES + 1, dtype=cell.dtype)
         bounds = np.searchsorted(cell, starts, sorter=rows)
-        return Sample._from(
+        return Sample.of_rows(
             cohort, rows, bounds, None if cohort.weight is None else cohort.weight[rows]
         )
 
     @staticmethod
-    def _from(cohort: Cohort, rows: Ints, bounds: Ints, weight: Ints | None) -> "Sample":
+    def of_rows(cohort: Cohort, rows: Ints, bounds: Ints, weight: Applicants | None) -> "Sample":
+        """Return a sample of rows that are already in order of their cells."""
         lent = None
         if cohort.amount is not None:
             lent = cohort.amount[rows] * (1 if weight is None else weight)
@@ -158,7 +159,9 @@ class Sample:
         """Return a smaller sample that takes `weight` applicants from each row."""
         kept = np.flatnonzero(weight)
         bounds, taken = np.searchsorted(kept, self.bounds), weight[kept]
-        return Sample._from(cohort, self.rows[kept], bounds, None if self.weight is None else taken)
+        return Sample.of_rows(
+            cohort, self.rows[kept], bounds, None if self.weight is None else taken
+        )
 
     def merged(self, features: Sequence[Feature]) -> "Sample":
         """If every feature is a category, merge equal rows into weighted ones, to fit faster."""

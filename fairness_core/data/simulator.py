@@ -8,6 +8,9 @@
 An applicant repays when 0.8 credit + 0.5 income - 0.15 debt + 0.1 tenure + shift(group) + noise
 is positive, with each feature a standard normal before it is put on a lending scale.
 
+A simulated lender scores applicants on those four features, and approves a chance of repayment from
+0.6. With insight, its officers also see part of the noise. It learns only how its own loans end.
+
 Hidden groups each draw a surname and a ZIP code as that group does in the Census.
 """
 
@@ -17,13 +20,23 @@ from statistics import NormalDist
 
 import numpy as np
 import polars as pl
+import scipy
 
 from fairness_core.base.arrays import Ints
 from fairness_core.data import census
 from fairness_core.inspection.vocabulary import CENSUS_GROUPS, TRUE_OUTCOME
-from fairness_core.scenario import Attribute, SimulatedGroup, Simulation
+from fairness_core.scenario import (
+    Attribute,
+    Decision,
+    Roles,
+    Scenario,
+    Score,
+    SimulatedGroup,
+    Simulation,
+)
 
 _EFFECTS = {"credit": 0.8, "income": 0.5, "debt": -0.15, "tenure": 0.1}
+LENDERS_CUTOFF = 0.6
 _PURPOSES = ("car", "home improvement", "debt consolidation", "education")
 
 
@@ -42,11 +55,13 @@ HIDDEN = Simulation(
     ],
     size=100_000,
 )
+WITH_A_LENDER = Simulation(has_lender=True, insight=0.3)
 PRESETS = {
     "Two groups, unequal base rates": Simulation(),
     "Equal base rates": Simulation(groups=_groups(0.65, 0.65)),
     "Three groups at 0.7, 0.5 and 0.3": Simulation(groups=_groups(0.7, 0.5, 0.3)),
     "Biased labels": Simulation(groups=_groups(0.7, 0.7), label_bias=0.3, neighborhood_link=0.7),
+    "A lender who sees only its own loans": WITH_A_LENDER,
     "Race hidden behind names": HIDDEN,
 }
 
@@ -118,9 +133,21 @@ class Population:
         if settings.neighborhood_link:
             place = np.linspace(1.5, -1.5, len(means))[group] * settings.neighborhood_link
             columns["neighborhood_rating"] = np.round(50 + 10 * (traits["neighborhood"] + place), 1)
-        if settings.label_bias:
+        repaid = _yes_or_no(repays & ~misrecorded)
+        if settings.has_lender:
+            on_file = creditworthiness - standing + means.mean() + carried
+            seen = settings.insight * settings.noise * traits["luck"]
+            score, judgment = (
+                scipy.special.ndtr(known / max(settings.noise, 0.1)).round(4)
+                for known in (on_file, on_file + seen)
+            )
+            is_approved = judgment >= LENDERS_CUTOFF
+            decision = pl.Series(["denied", "approved"]).gather(is_approved.astype(np.uint8))
+            columns |= {"lender_score": score, "decision": decision}
+            repaid = repaid.set(pl.Series(~is_approved), None)
+        if settings.label_bias or (settings.has_lender and settings.shows_truth):
             columns[TRUE_OUTCOME] = _yes_or_no(repays)
-        return pl.DataFrame({**columns, "repaid": _yes_or_no(repays & ~misrecorded)})
+        return pl.DataFrame({**columns, "repaid": repaid})
 
     def _identity(self, group: Ints) -> dict[str, pl.Series]:
         """Return the group's column or, if groups are hidden, surname, ZIP code and true race."""
@@ -134,6 +161,17 @@ class Population:
             "zip": codes.gather(self.traits["area"]),
             "true_race": names,
         }
+
+
+def roles_of(settings: Simulation) -> Roles:
+    """Return the roles of a simulated file's columns."""
+    roles = Scenario().roles.but(protected=attribute_of(settings))
+    if not settings.has_lender:
+        return roles
+    return roles.but(
+        decision=Decision(column="decision", approved="approved"),
+        score=Score(column="lender_score", cutoff=LENDERS_CUTOFF, lower_is_better=False),
+    )
 
 
 def attribute_of(settings: Simulation) -> Attribute:

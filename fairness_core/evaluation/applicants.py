@@ -4,39 +4,92 @@ from dataclasses import replace
 
 import numpy as np
 
-from fairness_core.base.arrays import Bools, Floats, quotient
+from fairness_core.base.arrays import Bools, Floats, Ints, quotient
 from fairness_core.base.caching import cached
 from fairness_core.data.cohort import Cohort
 from fairness_core.data.samples import Sample
 from fairness_core.evaluation.evaluation import Evaluation
+from fairness_core.evaluation.study import Study
 from fairness_core.measure.paired import Paired
 from fairness_core.measure.ranking import auc
 from fairness_core.models.repair import are_probabilities, on_scale
-from fairness_core.scenario import Policy
+from fairness_core.scenario import Option, Policy
 
 _MOST_ROWS = 20_000  # of a group, for `group_auc`
 
 
-def judged_applicants(evaluation: Evaluation) -> tuple[Cohort, Floats]:
-    """Return the judged rows with their scores, fold after fold, and their chances of approval."""
-    cohort, samples, scores, chances = evaluation.study.cohort, [], [], []
-    for fold in evaluation.judging_folds():
-        samples.append(sample := _sample(fold))
-        scores.append(fold.scorer.scores(fold.penalty, sample))
-        chances.append(cohort.approval_chances(fold.rule(), scores[-1], sample.rows))
+def judged_applicants(evaluation: Evaluation, as_expected: bool = False) -> tuple[Cohort, Floats]:
+    """Return the judged rows with their scores, and their chances of approval, in a fixed order.
+
+    These are the decisions behind the option's `result` or, `as_expected`, behind its accuracy and
+    profit. In a small file they can be other folds', so count them and never show them.
+    """
+    return _applicants(evaluation.judging_folds(), _deciding_folds(evaluation, as_expected))
+
+
+def ruled_applicants(evaluation: Evaluation) -> tuple[Cohort, Floats]:
+    """Return the same for the one rule that would be handed over, to show anyone's decision."""
+    return _applicants([evaluation], [evaluation])
+
+
+def _deciding_folds(evaluation: Evaluation, as_expected: bool) -> list[Evaluation]:
+    """Return the evaluation that decides each judging fold's rows."""
+    folds = evaluation.judging_folds()
+    return [evaluation] * len(folds) if evaluation.is_counted_apart and not as_expected else folds
+
+
+def _applicants(folds: list[Evaluation], deciding: list[Evaluation]) -> tuple[Cohort, Floats]:
+    samples, cohort = list(map(_sample, folds)), folds[0].study.cohort
+    scores, chances = zip(*map(_decisions, deciding, samples), strict=True)
     weights = [sample.weight for sample in samples if sample.weight is not None]
     rows = np.concatenate([sample.rows for sample in samples])
     judged = cohort.subset(rows, np.concatenate(weights) if weights else None)
     return replace(judged, score=np.concatenate(scores)), np.concatenate(chances)
 
 
-def paired(before: Evaluation, after: Evaluation, *, only: Bools | None = None) -> Paired:
-    """Pair each applicant's results under two options. With `only`, other groups are left out."""
-    (cohort, old), (_, new) = judged_applicants(before), judged_applicants(after)
+def _decisions(evaluation: Evaluation, sample: Sample) -> tuple[Floats, Floats]:
+    """Return a sample's scores and chances of approval."""
+    scores, cohort = evaluation.scorer.scores(evaluation.penalty, sample), evaluation.study.cohort
+    return scores, cohort.approval_chances(evaluation.rule(), scores, sample.rows)
+
+
+def applicants_approved(evaluation: Evaluation, as_expected: bool) -> Floats:
+    """Return how many judged applicants an option approves in each row of the cohort."""
+    return _applicants_approved(evaluation.study, evaluation.option, as_expected)
+
+
+@cached(size=4)  # so that a baseline is decided once, however many are compared with it
+def _applicants_approved(study: Study, option: Option, as_expected: bool) -> Floats:
+    evaluation, approved = Evaluation(study, option), np.zeros(study.cohort.row_count)
+    samples = map(_sample, evaluation.judging_folds())
+    for deciding, sample in zip(_deciding_folds(evaluation, as_expected), samples, strict=True):
+        approved[sample.rows] += _decisions(deciding, sample)[1] * sample.applicants
+    return approved
+
+
+def paired(
+    before: Evaluation,
+    after: Evaluation,
+    *,
+    only: Bools | None = None,
+    file_rows: Ints | None = None,
+    as_expected: bool = True,
+) -> Paired:
+    """Pair each applicant's results under two options.
+
+    With `only`, other groups are left out, or else with `file_rows`, other rows.
+    """
+    (cohort, old), (_, new) = (judged_applicants(side, as_expected) for side in (before, after))
+    is_kept = None if file_rows is None else np.isin(cohort.file_rows, file_rows)
     if only is not None:
-        kept = np.flatnonzero(only[cohort.require_recorded("Figures for some of the groups").codes])
+        is_kept = only[cohort.require_recorded("Figures for some of the groups").codes]
+    if is_kept is not None:
+        kept = np.flatnonzero(is_kept)
         cohort = cohort.subset(kept, None if cohort.weight is None else cohort.weight[kept])
         old, new = old[kept], new[kept]
+    if assumed := before.study.assumed:
+        cohort, rows = assumed.completed_cohort(cohort)
+        old, new = old[rows], new[rows]
     return cohort.paired(old, new)
 
 
@@ -49,8 +102,9 @@ def share_changed(evaluation: Evaluation) -> float:
         return np.nan
     if not evaluation.penalty:
         return 0.0
-    pair = paired(evaluation.unpenalized(), evaluation.but(policy=Policy()))
-    return float(np.average(np.abs(pair.after - pair.before), weights=pair.weight))
+    sides = evaluation.unpenalized(), evaluation.but(policy=Policy())
+    before, after = (applicants_approved(side, as_expected=True) for side in sides)
+    return float(np.abs(after - before).sum() / evaluation.study.judged().sizes.sum())
 
 
 class GroupInference:

@@ -5,13 +5,16 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import groupby
 from operator import attrgetter
+from typing import NamedTuple
 
 import numpy as np
 
 from fairness_core.base.caching import cached
 from fairness_core.base.progress import as_one_step, progress
+from fairness_core.data.assumed import AssumedOutcomes
 from fairness_core.evaluation.cutoffs import goal_of, operating_points, threshold_by_rule
 from fairness_core.evaluation.fitting import recorded_scorer
+from fairness_core.evaluation.reject_inference import assumed_outcomes
 from fairness_core.evaluation.study import Study
 from fairness_core.measure.confusion import Confusion
 from fairness_core.measure.counts import Counts, Rule, Steps, fixed_rule, steps_fields
@@ -29,8 +32,8 @@ class Evaluation:
 
     It is a plain value and cheap to make, since fits are kept with the study's dataset.
 
-    Its scorer and its rule are one fold's: by default, those that are shown and handed over.
-    Its results come from the folds that judge it.
+    Its scorer and its rule are one fold's: by default, the one rule that is shown and handed over.
+    In a small file, that rule has seen every row, so other folds estimate how it would do.
     """
 
     study: Study
@@ -49,9 +52,20 @@ class Evaluation:
         return [replace(self, fold=fold) for fold in range(len(self.study.dataset.folds()))]
 
     def judging_folds(self) -> "list[Evaluation]":
-        """Return the evaluations whose results are pooled: each cross-fitted fold, or just this."""
-        is_pooled = self.study.dataset.is_cross_fitted and not (self.fold or self.study.on_training)
-        return self.every_fold()[1:] if is_pooled else [self]
+        """Return the evaluations that estimate this one: each cross-fitted fold, or just itself."""
+        return self.every_fold()[1:] if self.study.is_cross_validated and not self.fold else [self]
+
+    @property
+    def is_counted_apart(self) -> bool:
+        """Whether `result` is a count by hand that may differ from what the folds expect.
+
+        That is so on the lender's own score, where anyone can check what a threshold approves.
+        """
+        return self.uses_recorded_scores and self.study.is_cross_validated and not self.fold
+
+    def counted_folds(self) -> "list[Evaluation]":
+        """Return the evaluations whose decisions make up `result`."""
+        return [self] if self.is_counted_apart else self.judging_folds()
 
     @property
     def criterion(self) -> Criterion:
@@ -101,11 +115,14 @@ class Evaluation:
 
     def counts(self, training: bool = False) -> Counts:
         """Count the judged rows by score, or with `training` the training rows."""
-        if training or self.study.on_training:
-            return (scorer := self.scorer).counts(self.penalty, scorer.fold.training)
-        if self.study.dataset.is_cross_fitted and not self.fold:
+        if not training and len(self.counted_folds()) > 1:
             return _pooled_counts(self.study, self.option.but(policy=Policy()))
-        return (scorer := self.scorer).counts(self.penalty, scorer.fold.held_out)
+        return self._counts_assuming(self.study.assumed, training)
+
+    def _counts_assuming(self, assumed: AssumedOutcomes | None, training: bool = False) -> Counts:
+        fold = (scorer := self.scorer).fold
+        sample = fold.training if training or self.study.on_training else fold.held_out
+        return scorer.counts(self.penalty, sample, assumed)
 
     def shared_threshold(self) -> float:
         """Return the threshold for every group that has none of its own."""
@@ -168,25 +185,40 @@ class Evaluation:
             policy=Policy(preset="custom", rules=by_group, shared=shared, folds=folds)
         )
 
-    def result(self) -> Confusion:
-        """Tally the option's decisions on the judged rows, by group and outcome."""
+    def result(self, denied_risk: float | None = None) -> Confusion:
+        """Tally the option's decisions on the judged rows, by group and outcome.
+
+        Another `denied_risk` than the study's measures the same decisions under that assumption.
+        """
+        risk = denied_risk or self.study.settings.denied_risk
+        assumed, folds = assumed_outcomes(self.study.dataset, risk), self.counted_folds()
         return Confusion.summed(
-            [fold.counts().decide(fold.rule()) for fold in self.judging_folds()]
+            [fold._counts_assuming(assumed).decide(fold.rule()) for fold in folds]
         )
 
 
-def judge_all(study: Study, options: Sequence[Option]) -> Confusion:
-    """Return every option's result on the judged rows, stacked along the first axis."""
-    return Confusion.joined([judged(batch) for batch in batches(study, options)])
+class Judged(NamedTuple):
+    """Several options' results on the judged rows, along the first axis of each."""
+
+    results: Confusion  # as `Evaluation.result`, which says who is approved
+    expected: Confusion  # on new applicants, which gives accuracy and profit
+
+    @classmethod
+    def joined(cls, parts: "Sequence[Judged]") -> "Judged":
+        return cls(*(Confusion.joined(side) for side in zip(*parts, strict=True)))
 
 
-def batches(study: Study, options: Sequence[Option]) -> Iterator[list[Evaluation]]:
+def judge_all(evaluations: Sequence[Evaluation]) -> Judged:
+    """Return the results of some options on the same applicants."""
+    return Judged.joined([judged(batch) for batch in batches(evaluations)])
+
+
+def batches(evaluations: Sequence[Evaluation]) -> Iterator[list[Evaluation]]:
     """Yield runs of options that differ only in thresholds, so their scores are counted once."""
-    done = 0
-    for _, same_scores in groupby(options, attrgetter("model", "features", "penalty")):
-        progress("Scoring each option", done / len(options))
-        batch = [Evaluation(study, option) for option in same_scores]
-        done += len(batch)
+    done, scores = 0, attrgetter("study", "option.model", "option.features", "option.penalty")
+    for _, same_scores in groupby(evaluations, scores):
+        progress("Scoring each option", done / len(evaluations))
+        done += len(batch := list(same_scores))
         yield batch
 
 
@@ -195,15 +227,15 @@ def trained(batch: list[Evaluation]) -> Confusion:
     return batch[0].counts(training=True).under([evaluation.rule() for evaluation in batch])
 
 
-def judged(batch: list[Evaluation]) -> Confusion:
-    """Return a batch's results on the judged rows, summed over the folds."""
+def judged(batch: list[Evaluation]) -> Judged:
+    """Return a batch's results on the judged rows."""
+
+    def under_their_rules(in_fold: Sequence[Evaluation]) -> Confusion:
+        return in_fold[0].counts().under([evaluation.rule() for evaluation in in_fold])
+
     by_fold = zip(*(evaluation.judging_folds() for evaluation in batch), strict=True)
-    return Confusion.summed(
-        [
-            in_fold[0].counts().under([evaluation.rule() for evaluation in in_fold])
-            for in_fold in by_fold
-        ]
-    )
+    expected = Confusion.summed(list(map(under_their_rules, by_fold)))
+    return Judged(under_their_rules(batch) if batch[0].is_counted_apart else expected, expected)
 
 
 @cached(size=16)

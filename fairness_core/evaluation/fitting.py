@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from fairness_core.base.caching import cached, cached_by_rows
 from fairness_core.base.errors import InputError, quoted
+from fairness_core.data.assumed import AssumedOutcomes
 from fairness_core.data.dataset import Dataset
 from fairness_core.files.values import Feature, Numbers
 from fairness_core.mitigate.dropping import strongest_proxies
@@ -35,6 +36,7 @@ def trained_scorer(
     model: Model,
     features: tuple[str, ...] | None,
     operating_points: tuple[OperatingPoint, ...],
+    assumed: AssumedOutcomes | None,
     fold: int,
 ) -> TrainedScorer:
     """Return one fold's scorer for a model, from the cache if it has been fitted before.
@@ -42,22 +44,21 @@ def trained_scorer(
     Give an operating point for each fold, or none if the model is the same at any cutoff.
     """
     fits = (_with_a_fix if model.has_fix else _with_no_fix)(
-        dataset, model, features, operating_points
+        dataset, model, features, operating_points, assumed
     )
     return fits.scorer(fold)
 
 
-@cached(size=2 * (1 + FOLDS))
-def ranked_proxies(dataset: Dataset, chosen: tuple[str, ...] | None, fold: int) -> list[str]:
-    """Rank the features by how much they reveal the group, in a fold's training rows."""
-    train = dataset.folds()[fold].training
-    return strongest_proxies(dataset.features(chosen), train, dataset.compared())
+@cached(size=2)
+def ranked_proxies(dataset: Dataset, chosen: tuple[str, ...] | None) -> list[str]:
+    """Rank the features by how much they reveal the group, in the training rows."""
+    return strongest_proxies(dataset.features(chosen), dataset.training, dataset.compared())
 
 
-def features_dropped(dataset: Dataset, option: Option, fold: int = 0) -> list[str]:
+def features_dropped(dataset: Dataset, option: Option) -> list[str]:
     """List the features that an option drops, by name or as the strongest proxies."""
     count = option.model.proxies_dropped
-    proxies = ranked_proxies(dataset, option.features, fold)[:count] if count else []
+    proxies = ranked_proxies(dataset, option.features)[:count] if count else []
     return list(dict.fromkeys([*option.model.dropped, *proxies]))
 
 
@@ -69,6 +70,7 @@ class _Fits:
     model: Model
     chosen: tuple[str, ...] | None
     operating_points: tuple[OperatingPoint, ...]
+    assumed: AssumedOutcomes | None
 
     @property
     def size(self) -> int:
@@ -89,7 +91,7 @@ class _Fits:
             self.operating_points[at] if self.operating_points else OperatingPoint(),
             None,
         )
-        features = self._features(at)
+        features = self._features()
         if cohort.score is not None and operating_point.cutoff is not None:
             scores, weight = cohort.score.take(fold.training.rows), fold.training.weight
             repair = Repair.learn(scores, weight, operating_point.cutoff, cohort.lower_is_better)
@@ -97,7 +99,8 @@ class _Fits:
             dataset.require_both_outcomes()
         if model.reweigh:
             cohort.require_recorded("Reweighing's weights")
-        reweighing = cell_weights(fold.training.sizes) if model.reweigh else None
+        training = self.assumed.completed(fold.training).sample if self.assumed else fold.training
+        reweighing = cell_weights(training.sizes) if model.reweigh else None
         task = Task(
             cohort,
             fold,
@@ -109,19 +112,24 @@ class _Fits:
             repair,
             schedule=(lambda: self.scorer(0).schedule()) if at else None,
             plain=(lambda: self._plain().scorer(at)) if model.has_fix else None,
+            assumed=self.assumed,
         )
         return MODELS[model.kind](task)
 
     def _plain(self) -> "_Fits":
         """Return the fits of the same model with no fix."""
         return _with_no_fix(
-            self.dataset, self.model.without_fixes(), self.chosen, self.operating_points
+            self.dataset,
+            self.model.without_fixes(),
+            self.chosen,
+            self.operating_points,
+            self.assumed,
         )
 
-    def _features(self, fold: int) -> list[Feature]:
-        """Return the features that are left in a fold, and refuse a direction for a category."""
+    def _features(self) -> list[Feature]:
+        """Return the features that are left, and refuse a direction for a category."""
         option = Option(model=self.model, features=self.chosen)
-        dropped = features_dropped(self.dataset, option, fold)
+        dropped = features_dropped(self.dataset, option)
         features = [
             feature for feature in self.dataset.features(self.chosen) if feature.name not in dropped
         ]
@@ -144,8 +152,9 @@ def _new_fits(
     model: Model,
     chosen: tuple[str, ...] | None,
     operating_points: tuple[OperatingPoint, ...],
+    assumed: AssumedOutcomes | None,
 ) -> _Fits:
-    return _Fits(dataset, model, chosen, operating_points)
+    return _Fits(dataset, model, chosen, operating_points, assumed)
 
 
 # Two caches, so that trying a run of fixes never pushes out the model that they are compared with.

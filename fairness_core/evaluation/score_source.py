@@ -7,8 +7,10 @@ from typing import ClassVar
 
 from fairness_core.base.arrays import Floats
 from fairness_core.base.errors import InputError
+from fairness_core.data.assumed import AssumedOutcomes
 from fairness_core.data.dataset import Dataset
 from fairness_core.evaluation.fitting import recorded_scorer, trained_scorer
+from fairness_core.evaluation.reject_inference import assumed_outcomes
 from fairness_core.files.table import Table
 from fairness_core.inspection.doubts import require_no_codes
 from fairness_core.measure.counts import Counts
@@ -28,6 +30,7 @@ class ScoreSource(ABC):
     """
 
     dataset: Dataset
+    denied_risk: float
 
     cutoff_rules: ClassVar[tuple[CutoffRule, ...]]  # those that make sense, given the outcomes
     fixed_range: ClassVar[tuple[float, float] | None]  # of the scores; None if only the data says
@@ -66,6 +69,11 @@ class ScoreSource(ABC):
     @abstractmethod
     def recorded_in(self, table: Table) -> Floats | None:
         """Read the lender's scores from a new file. Return None if the study uses none."""
+
+    @property
+    def assumed(self) -> AssumedOutcomes | None:
+        """The outcomes that are assumed for applicants who have none."""
+        return assumed_outcomes(self.dataset, self.denied_risk)
 
     def notes(self, features: tuple[str, ...] | None) -> list[str]:
         """Return what was odd in the columns behind the baseline, a model's features included."""
@@ -108,11 +116,14 @@ class LendersScore(ScoreSource):
     def model(self, option: Option, operating_points: OperatingPoints, fold: int) -> TrainedScorer:
         # A correction learns from no outcome, so it has none to reweigh.
         model = option.model.but(reweigh=False)
-        return trained_scorer(self.dataset, model, option.features, operating_points(), fold)
+        # Only a gap in error rates depends on outcomes, so others keep their fits at any risk.
+        assumed = None if model.criterion == "demographic-parity" else self.assumed
+        by_fold = operating_points()
+        return trained_scorer(self.dataset, model, option.features, by_fold, assumed, fold)
 
     def baseline_counts(self, fold: int, criterion: Criterion) -> Counts:
         scorer = recorded_scorer(self.dataset, fold)
-        return scorer.counts(0.0, scorer.fold.training)
+        return scorer.counts(0.0, scorer.fold.training, self.assumed)
 
     def recorded_in(self, table: Table) -> Floats:
         require_no_codes(table, self.score.column, None)
@@ -149,12 +160,16 @@ class StandInModel(ScoreSource):
     def model(self, option: Option, operating_points: OperatingPoints, fold: int) -> TrainedScorer:
         # Only the trees' penalty works on decisions. A linear model is the same at any cutoff.
         by_fold = operating_points() if option.model.kind == "boosted" else ()
-        return trained_scorer(self.dataset, option.model, option.features, by_fold, fold)
+        return trained_scorer(
+            self.dataset, option.model, option.features, by_fold, self.assumed, fold
+        )
 
     def baseline_counts(self, fold: int, criterion: Criterion) -> Counts:
         # The criterion changes no score at lambda 0, but this way the fit is usually at hand.
-        plain = trained_scorer(self.dataset, Model(criterion=criterion), None, (), fold)
-        return plain.counts(0.0, plain.fold.training)
+        plain = trained_scorer(
+            self.dataset, Model(criterion=criterion), None, (), self.assumed, fold
+        )
+        return plain.counts(0.0, plain.fold.training, self.assumed)
 
     def recorded_in(self, table: Table) -> None:
         return None

@@ -4,13 +4,14 @@ from functools import cached_property
 
 from fairness_core.base.arrays import Bools
 from fairness_core.base.caching import cached_by_rows
+from fairness_core.data.assumed import AssumedOutcomes
 from fairness_core.data.dataset import Dataset
 from fairness_core.data.samples import Sample
 from fairness_core.evaluation.score_source import LendersScore, ScoreSource, StandInModel
 from fairness_core.files.table import Table
 from fairness_core.measure.confusion import FAVORABLE, UNFAVORABLE
 from fairness_core.scenario import CutoffRule, Example, Payoffs, Simulation, StudySettings
-from fairness_core.scenario.study import USUAL_TEST_SIZE
+from fairness_core.scenario.study import DENIED_RISKS, USUAL_TEST_SIZE
 
 
 class Study:
@@ -23,9 +24,11 @@ class Study:
         self.dataset, self.settings, self.on_training = dataset, settings, on_training
         self.table, self.roles, self.screening = dataset.table, settings.roles, settings.screening
         self.cohort = dataset.cohort.against(self.roles.protected.reference)
-        score = self.roles.score
+        score, risk = self.roles.score, settings.denied_risk
         self.score_source: ScoreSource = (
-            LendersScore(dataset, score) if score else StandInModel(dataset, self.is_made_up)
+            LendersScore(dataset, risk, score)
+            if score
+            else StandInModel(dataset, risk, self.is_made_up)
         )
 
     @staticmethod
@@ -61,6 +64,23 @@ class Study:
         if not self.dataset.is_cross_fitted:
             return self
         return self.with_setting("split.test_size", USUAL_TEST_SIZE)
+
+    @property
+    def assumed(self) -> AssumedOutcomes | None:
+        """The outcomes that are assumed for applicants who have none."""
+        return self.score_source.assumed
+
+    @cached_property
+    def denied_risks(self) -> tuple[float, ...]:
+        """The risks that a range covers, ascending, or none if no denial lacks an outcome."""
+        if not (self.assumed and self.assumed.default_odds.is_denied.any()):
+            return ()
+        return tuple(sorted({*DENIED_RISKS, self.settings.denied_risk}))
+
+    @property
+    def is_cross_validated(self) -> bool:
+        """Whether its figures are pooled from folds, and so estimate how one rule would do."""
+        return self.dataset.is_cross_fitted and not self.on_training
 
     @property
     def cutoff_rule(self) -> CutoffRule:

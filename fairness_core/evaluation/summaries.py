@@ -1,14 +1,17 @@
 """The headline numbers of several results, a row each."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from fairness_core.base.arrays import Bools, Floats
+from fairness_core.base.arrays import Bools, Floats, quotient
 from fairness_core.evaluation.applicants import paired
-from fairness_core.evaluation.evaluation import Evaluation
-from fairness_core.measure.confusion import NEGATIVES, POSITIVES, Confusion
+from fairness_core.evaluation.evaluation import Evaluation, Judged
+from fairness_core.evaluation.study import Study
+from fairness_core.evaluation.swaps import Swaps, swaps_between
+from fairness_core.measure.confusion import ACCURACY, NEGATIVES, POSITIVES
 from fairness_core.measure.intervals import gap_by_chance
 from fairness_core.scenario import Payoffs
 
@@ -17,17 +20,17 @@ _VISIBLE_GAP = 0.001  # gaps are written to a tenth of a point
 
 
 def summary(
-    evaluation: Evaluation, results: Confusion, payoffs: Payoffs, only: Bools | None = None
+    evaluation: Evaluation, judged: Judged, payoffs: Payoffs | None, only: Bools | None = None
 ) -> pd.DataFrame:
     """Tabulate each result's accuracy, approval rate, profit, and gap by the option's criterion.
 
     DI and SPD are those of the group that is `furthest` from the reference. With `only`, the other
-    groups are left out.
+    groups are left out. With no `payoffs`, there is no profit.
     """
-    results, study = Confusion.joined([results]), evaluation.study
+    (results, expected), study = judged, evaluation.study
     compared = study.compared
     if only is not None:
-        results, compared = results.only(only), compared & only
+        results, expected, compared = results.only(only), expected.only(only), compared & only
     reference, titles = study.cohort.reference, study.cohort.titles
     worst = [
         results[row].most_affected(reference, compared) for row in range(len(results.approved))
@@ -40,24 +43,24 @@ def summary(
         ]
 
     numbers = {
-        "accuracy": results.accuracy,
+        "accuracy": expected.accuracy,
         "gap": results.gap(evaluation.criterion, compared),
         "di": of_worst(results.disparate_impact(reference)),
         "spd": of_worst(results.parity_difference(reference)),
         "furthest": ["" if group is None else titles[group] for group in worst],
         "approval_rate": results.overall_rate,
-        "profit": results.profit(payoffs) * (1 if study.roles.has_repayment else np.nan),
+        "profit": expected.profit(payoffs) if payoffs and study.roles.has_repayment else np.nan,
         "trivial": results.trivial,
     }
     return pd.DataFrame(numbers)
 
 
 def summary_against_first(
-    evaluation: Evaluation, results: Confusion, payoffs: Payoffs
+    evaluation: Evaluation, judged: Judged, payoffs: Payoffs | None
 ) -> pd.DataFrame:
     """Extend `summary` with every gap, and each group's change in approvals from the first row."""
-    study, compared = evaluation.study, evaluation.study.compared
-    frame, change = summary(evaluation, results, payoffs), results.approvals - results.approvals[0]
+    study, compared, results = evaluation.study, evaluation.study.compared, judged.results
+    frame, change = summary(evaluation, judged, payoffs), results.approvals - results.approvals[0]
     narrowed = frame["gap"] < frame["gap"][0] - _VISIBLE_GAP
     lends_otherwise = np.abs(results.overall_rate - results.overall_rate[0]) > SAME_SHARE
     by_group = pd.DataFrame(study.cohort.grouping.if_estimable(change)).add_prefix("change ")
@@ -71,16 +74,25 @@ def summary_against_first(
 
 
 def changes_from(
-    before: Evaluation, options: Iterable[Evaluation], payoffs: Payoffs, only: Bools | None = None
+    before: Evaluation,
+    options: Iterable[Evaluation],
+    payoffs: Payoffs | None,
+    only: Bools | None = None,
 ) -> pd.DataFrame:
-    """Tabulate each option's change in accuracy, profit and the gap, with paired intervals."""
-    study, rows = before.study, []
+    """Tabulate each option's change in accuracy, profit and the gap, with paired intervals.
+
+    Where outcomes are missing, the columns of `with_swaps` follow.
+    """
+    study, rows, swaps = before.study, [], []
     for option in options:
-        pair = paired(before, option, only=only)
+        counted = expected = paired(before, option, only=only)
+        if before.is_counted_apart or option.is_counted_apart:
+            counted = paired(before, option, only=only, as_expected=False)
+        has_profit = study.roles.has_repayment
         changes = {
-            "accuracy": pair.in_accuracy(),
-            "profit": pair.in_profit(payoffs) if study.roles.has_repayment else [np.nan] * 3,
-            "gap": pair.in_measure(
+            "accuracy": expected.in_accuracy(),
+            "profit": expected.in_profit(payoffs) if payoffs and has_profit else [np.nan] * 3,
+            "gap": counted.in_measure(
                 lambda confusion: confusion.gap(before.criterion, study.compared)
             ),
         }
@@ -91,7 +103,38 @@ def changes_from(
                 for end, value in zip(("", "_low", "_high"), change, strict=True)
             }
         )
-    return pd.DataFrame(rows)
+        swaps.append(swaps_between(before, option, only))
+    return with_swaps(pd.DataFrame(rows), swaps, study, payoffs, only)
+
+
+def with_swaps(
+    changes: pd.DataFrame,
+    swaps: Sequence[Swaps | None],
+    study: Study,
+    payoffs: Payoffs | None,
+    only: Bools | None = None,
+) -> pd.DataFrame:
+    """Add how each row's change in accuracy and profit depends on the missing outcomes, if any are.
+
+    A metric's `_shifts` are what each denied risk adds to its change, and its `_change_range` is
+    the least and the most that the change then is.
+    """
+    if not (found := [swap for swap in swaps if swap]):
+        return changes
+    applicants = study.judged().sizes[slice(None) if only is None else only].sum()
+    shifts = {
+        "accuracy": [quotient(swap.expected.shifts(), applicants) for swap in found],
+        "profit": [swap.expected_by_amount.shifts(payoffs or ACCURACY) for swap in found],
+    }
+    columns: dict[str, list[Any]] = {
+        "swaps": found,
+        "break_even": [swap.counted.break_even() for swap in found],
+    }
+    for metric, by_row in shifts.items():
+        by_risk = changes[[f"{metric}_change"]].to_numpy() + by_row
+        columns[f"{metric}_shifts"] = by_row
+        columns[f"{metric}_change_range"] = np.c_[by_risk.min(1), by_risk.max(1)].tolist()
+    return changes.assign(**columns)
 
 
 def chance_gap(evaluation: Evaluation) -> float:

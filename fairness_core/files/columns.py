@@ -14,7 +14,7 @@ from itertools import product
 import numpy as np
 
 from fairness_core.base import limits
-from fairness_core.base.arrays import Floats, Ints, compact
+from fairness_core.base.arrays import Floats, Ints, compact, defined
 from fairness_core.base.caching import cached
 from fairness_core.base.errors import InputError, listed, quoted
 from fairness_core.files import cells, dates
@@ -62,8 +62,7 @@ class Column:
         """Return the number in each distinct text, and how often each other text occurs."""
         if not any(self.texts):  # as in most columns of plain numbers
             return np.full(len(self.texts), np.nan), Counter()
-        decimal, book = self.conventions.decimal, self.conventions.codebook
-        decimal = decimal or cells.decimal_mark(self.texts)
+        decimal, book = self.decimal_mark(), self.conventions.codebook
         if decimal is None and (unclear := cells.ambiguous_number(self.texts)):
             raise InputError(
                 f"In column {quoted(self.name)}, {quoted(unclear)} could hold a decimal mark or a "
@@ -81,6 +80,16 @@ class Column:
             elif key not in self.conventions.missing and key != "none":
                 strays[text] += int(self._tally()[at])
         return numbers, strays
+
+    def decimal_mark(self) -> str | None:
+        return self.conventions.decimal or cells.decimal_mark(self.texts)
+
+    def written_numbers(self) -> dict[str, float | None]:
+        """Return the number, or None, that each text other than a plain number is read as."""
+        read = zip(self.texts, self._numbers_by_text()[0], strict=True)
+        return {
+            text: defined(number) for text, number in read if text and not cells.looks_plain(text)
+        }
 
     @cached()
     def numbers(self) -> Numbers:

@@ -16,7 +16,7 @@ Weight = Floats | Ints | Bools | None
 _REPEATED_DIGITS = [int(digit * length) for digit in "1789" for length in range(4, 13)]
 _NINES = [10**length - short for length in range(2, 13) for short in (1, 2, 3, 4)]  # 99 to 96
 _POSITIVE_CODES = np.array([777, 888, *_REPEATED_DIGITS, *_NINES], float)
-_USUAL_CODES = np.concatenate([_POSITIVE_CODES, -_POSITIVE_CODES, np.arange(-9.0, 0)])
+USUAL_CODES = np.concatenate([_POSITIVE_CODES, -_POSITIVE_CODES, np.arange(-9.0, 0)])
 
 _BREAK = 5  # a value this many times as far out as the one before it is cut off from the rest
 _BELL = 3  # how far a bell curve reaches in a small sample, in median deviations
@@ -82,7 +82,7 @@ def odd_values(values: Floats, weight: Weight = None) -> OddValues:
     [8888.0, -9.0]
     """
     distinct, rows = _tally(values, weight)
-    plain = distinct[~np.isin(distinct, _USUAL_CODES)]
+    plain = distinct[~np.isin(distinct, USUAL_CODES)]
     if len(plain) < 2:
         return NONE_ODD
     middle = float(np.median(plain))
@@ -121,7 +121,7 @@ def rows_by_value(values: Floats, chosen: Bools, weight: Weight) -> dict[float, 
 
 def is_usual_code(value: float) -> bool:
     """Return whether files often use this number for "none" or "unknown", as they do 99 and -9."""
-    return value in _USUAL_CODES
+    return value in USUAL_CODES
 
 
 def isolated_values(values: Floats) -> Bools:
@@ -171,7 +171,7 @@ def _tally(values: Floats, weight: Weight) -> tuple[Floats, Floats]:
     if step < 2:
         return distinct_counts(values, weight)
     inner, rows = distinct_counts(values[::step], None if weight is None else weight[::step])
-    if not len(plain := inner[~np.isin(inner, _USUAL_CODES)]):
+    if not len(plain := inner[~np.isin(inner, USUAL_CODES)]):
         return distinct_counts(values, weight)
     low, high = np.quantile(plain, 0.01, method="higher"), np.quantile(plain, 0.99, method="lower")
     at_an_end = (values < low) | (values > high)
@@ -197,7 +197,7 @@ def _negative_codes(distinct: Floats) -> Bools:
     None is marked if -1 occurs, since a real scale would include it.
     """
     negative = distinct < 0
-    usual = np.isin(distinct[negative], _USUAL_CODES).all() and -1 not in distinct
+    usual = np.isin(distinct[negative], USUAL_CODES).all() and -1 not in distinct
     return negative & bool(usual and negative.sum() <= _FEW_CODES < (~negative).sum())
 
 
@@ -219,7 +219,7 @@ def _past_a_break(
 
     for at in range(len(side) - 1, max(len(side) - _FEW_CODES, 0) - 1, -1):
         value = distinct[side[at]]
-        if value != 0 and value not in _USUAL_CODES:
+        if value != 0 and value not in USUAL_CODES:
             break
         within = distinct[: side[at] + 1] if outward > 0 else distinct[side[at] :][::-1]
         *neighbors, gap = np.abs(np.diff(within[-_NEIGHBORS - 2 :]))

@@ -122,6 +122,8 @@ GROUP = r"group|protected|sensitive"
 MARKED_PROTECTED = rf"^group$|protected|sensitive|{ESTIMATE}"
 PRICE = r"(interest|int|note) rate|rate spread|apr|^rate$"
 RATE = rf"{PRICE}|rate|spread|margin"
+MORE_IS_SAFER = r"income|salary|assets|savings|fico|credit score|years employed"
+MORE_IS_RISKIER = r"dti|c?ltv|to income|to value|utili[sz]ation|delinq\w*|derog\w*|inquiries"
 DENIAL_REASON = (
     r"(denial|deny|decline|rejection|adverse action) (reasons?|codes?)(?! text)|^reasons?( \d)?$"
 )

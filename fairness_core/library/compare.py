@@ -60,6 +60,7 @@ def swap_facts(swaps: SwapSet) -> dict[str, Any]:
     numbers = {
         "threshold": swaps.champion.cutoff,
         "challenger_threshold": swaps.challenger.cutoff,
+        "break_even": swaps.swap.break_even() if swaps.swap else None,
         **dict(zip(names, (*swaps.aucs, *swaps.auc_change), strict=True)),
     }
     facts = {name: None if value is None else defined(value) for name, value in numbers.items()}

@@ -3,10 +3,13 @@
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from fairness_core.base.arrays import defined
 from fairness_core.base.spelling import named
+from fairness_core.evaluation.swaps import swaps_between
 from fairness_core.library.calling import takes
 from fairness_core.library.facts import cohort_facts, preamble
 from fairness_core.library.opening import open_scenario
@@ -42,6 +45,8 @@ from fairness_core.questions.explore.frontier.words import (
 from fairness_core.render import wording
 from fairness_core.render.json_facts import records
 from fairness_core.render.parts import Chart, Parts, lines
+from fairness_core.render.swap_words import swap_in_words
+from fairness_core.scenario import Payoffs
 
 
 @takes(FrontierRequest)
@@ -73,7 +78,7 @@ def frontier(request: FrontierRequest) -> Result:
         unmet_gaps_note(request.max_gaps, by_group),
     ]
     columns, search = composition(analysis, with_repair=True), search_alternatives(analysis)
-    traced = _Traced(analysis, by_penalty, by_group, search, columns, notes)
+    traced = _Traced(analysis, by_penalty, by_group, search, columns, notes, request.candidates)
     both = pd.concat({"penalty": by_penalty, "thresholds": by_group}, names=["method"])
     return Result(both.reset_index("method").reset_index(drop=True), traced.parts, traced.facts)
 
@@ -86,11 +91,16 @@ class _Traced:
     search: Alternatives | None
     columns: Composition
     notes: list[str]
+    with_candidates: bool
 
     @property
     def too_few_rows(self) -> list[str]:
         study = self.analysis.study
         return [name for at, name in enumerate(study.cohort.groups) if not study.compared[at]]
+
+    @property
+    def payoffs(self) -> Payoffs | None:
+        return self.analysis.scenario.asked_payoffs
 
     def facts(self) -> dict[str, Any]:
         study, model = self.analysis.study, self.analysis.scenario.model
@@ -103,6 +113,8 @@ class _Traced:
             "criterion": model.criterion,
             "model": model.kind if len(self.by_penalty) else None,
             "cutoff": study.cutoff_rule,
+            "denied_risk": study.settings.denied_risk if study.denied_risks else None,
+            "payoffs": self.payoffs and self.payoffs.model_dump(),
             "folds": len(study.dataset.folds()[1:]),
             "features": self.columns.features,
             "too_few_rows": self.too_few_rows,
@@ -118,12 +130,26 @@ class _Traced:
 
     def parts(self) -> Parts:
         study = self.analysis.study
-        return [
-            lines(*preamble(study.table, study.roles, study.cohort, self.notes), *self._method()),
-            *([Chart(self._figure, "The frontier")] if study.dataset.has_both_outcomes else []),
-            *frontier_tables(self.by_penalty, self.by_group, study.cohort.groups),
-            *(present_alternatives(self.search) if self.search else []),
-        ]
+        method = lines(
+            *preamble(study.table, study.roles, study.cohort, self.notes), *self._method()
+        )
+        chart = [Chart(self._figure, "The frontier")] if study.dataset.has_both_outcomes else []
+        tables = frontier_tables(self.by_penalty, self.by_group, study)
+        if self.search is None:
+            return [method, *chart, self._swap(), *tables]
+        if self.with_candidates:
+            return [*present_alternatives(self.search), method, *chart, *tables]
+        more = f"Add {named('candidates')} to see the frontier and every candidate."
+        return [*present_alternatives(self.search, with_candidates=False), method, *chart, more]
+
+    def _swap(self) -> str:
+        """Describe the swap at the lambda with the smallest gap, if the denied have no outcome."""
+        analysis, gaps = self.analysis, self.by_penalty.get("gap")
+        if gaps is None or gaps.isna().all() or not analysis.study.denied_risks:
+            return ""
+        furthest = analysis.current.but(penalty=self.by_penalty["lambda"][gaps.idxmin()])
+        swap = swap_in_words(swaps_between(analysis.current, furthest), analysis.study)
+        return swap and f"The gap is smallest at lambda {furthest.penalty:g}. {swap}"
 
     def _method(self) -> list[str]:
         study, scenario, features = (
@@ -145,6 +171,7 @@ class _Traced:
             f"What-ifs on: {scores}",
             f"Gap: {gap}. {wording.judged_on(study)}",
             f"Cutoffs: {cutoffs}",
+            wording.profit_basis(self.payoffs, study.roles),
             wording.outcome_caution(study),
             f"Features: {', '.join(features)}" if features else "",
             *(f"Not a feature: {name} {reason}" for name, reason in left_out),
@@ -159,7 +186,7 @@ class _Traced:
             methods.append(penalized(start, self.by_penalty["lambda"].tolist()))
         if len(self.by_group):
             methods.append(thresholds_by_group(start, self.by_group["max_gap"].tolist(), goal))
-        drawn = frontier_of(start, methods, scenario.payoffs)
+        drawn = frontier_of(start, methods, self.payoffs)
         return tradeoff_figure(drawn, axes_for(self.analysis))
 
 
@@ -167,11 +194,14 @@ def _search_facts(search: Alternatives) -> dict[str, Any]:
     numbers = ["gap", "di", "approval_rate", "accuracy", "auc", "profit", "loss", "group_auc"]
     judged = None
     if search.judged is not None:
-        shown = search.judged[[*numbers, *search.judged.filter(like="_change")]]
+        shown = search.judged[[*numbers, *search.judged.filter(regex="_change|break_even|^loss_")]]
         judged = dict(zip(("baseline", "chosen"), records(shown), strict=True))
     return {
         "found": search.verdict == "found",
         "verdict": search.verdict,
+        "rows_needed": defined(np.ceil(search.rows_needed)),
         "judged": judged,
+        "periods": records(search.periods),
+        "calibration": records(search.calibration),
         "candidates": records(named_candidates(search)[["name", *numbers, "chosen"]]),
     }

@@ -113,6 +113,20 @@ class SplitOptions(Options):
 
 
 @dataclass(kw_only=True)
+class JudgingOptions(Options):
+    denied_risk: Number = Number(
+        "Multiplies the odds of default of a denied applicant with no outcome. By default 2.",
+        "K",
+        0.1,
+        100,
+    )
+    test_from: Text = Text(
+        "Train on earlier applicants, and judge on those from this date, such as date=2024-07-01.",
+        "COL=DATE",
+    )
+
+
+@dataclass(kw_only=True)
 class ModelOptions(Options):
     model: Choice[ModelKind] = Choice(
         ModelKind, "The stand-in, or the form of a score's correction. By default logistic."
@@ -149,6 +163,9 @@ class SearchOptions(Options):
         "the profit.",
         low=0,
         high=1,
+    )
+    any_direction: Flag = Flag(
+        "Let a candidate make a feature count against its evident direction."
     )
 
 

@@ -49,7 +49,7 @@ def report(request: ReportRequest) -> Written:
         request.refuse_ignored({"only_model"}, f"{named('apply_to')} writes decisions")
     suffixes = [".csv"] if request.apply_to else [".csv", ".txt"] if request.only_model else EXPORTS
     output = checked_output(request.output, suffixes, request.data, request.apply_to)
-    is_one_option = request.only_model or output.suffix.lower() == ".csv"
+    is_one_option = request.only_model or output.suffix.lower() in (".csv", ".zip")
     if is_one_option:
         request.refuse_ignored(_ANSWERED_IN_A_REPORT, "only a report or a workbook has its answer")
     table, review = open_review(request)

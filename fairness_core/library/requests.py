@@ -20,6 +20,7 @@ from fairness_core.library.option_groups import (
     FixOptions,
     GateOptions,
     GroupSizeOptions,
+    JudgingOptions,
     ModelOptions,
     PenaltyOptions,
     ReadingOptions,
@@ -46,6 +47,8 @@ Data: TypeAlias = (
 
 # An option on the left means nothing without the one on the right.
 _NEEDS = {
+    "any_direction": "accept_loss",
+    "candidates": "accept_loss",
     "surname": "zip",
     "approved": "decision",
     "denied": "decision",
@@ -127,7 +130,7 @@ class PairsRequest(DataRequest, ThresholdOptions, MatchingOptions):
 
 
 @dataclass(kw_only=True)
-class CompareRequest(StudyRequest, ChallengerOptions):
+class CompareRequest(StudyRequest, JudgingOptions, ChallengerOptions):
     pass
 
 
@@ -137,20 +140,23 @@ class DriversRequest(FitRequest):
 
 
 @dataclass(kw_only=True)
-class FrontierRequest(FitRequest, FixOptions, SearchOptions, CountingOptions):
+class FrontierRequest(FitRequest, FixOptions, JudgingOptions, SearchOptions, CountingOptions):
     penalties: Numbers = Numbers(
         "A lambda to fit. By default about 25, up to where the gap closes.", "L", 0, 1e6
     )
     max_gaps: Numbers = Numbers("A gap that thresholds by group may leave.", "E", 0, 1)
+    candidates: Flag = Flag("After a search, also print the frontier and every candidate.")
 
 
 @dataclass(kw_only=True)
-class RepairRequest(FitRequest, FixOptions, PenaltyOptions):
+class RepairRequest(FitRequest, FixOptions, JudgingOptions, PenaltyOptions):
     pass
 
 
 @dataclass(kw_only=True)
-class ReviewRequest(FitRequest, BandOptions, FixOptions, PenaltyOptions, CountingOptions):
+class ReviewRequest(
+    FitRequest, BandOptions, FixOptions, JudgingOptions, PenaltyOptions, CountingOptions
+):
     """A request for a file that is made from roles, or from a saved review."""
 
     scenario: FilePath = FilePath("A saved review, in place of the roles.")
@@ -159,8 +165,8 @@ class ReviewRequest(FitRequest, BandOptions, FixOptions, PenaltyOptions, Countin
 @dataclass(kw_only=True)
 class ReportRequest(ReviewRequest, SearchOptions, QuestionOptions, ChallengerOptions):
     output: FilePath = FilePath(
-        "The file to write: a report (.html), a workbook (.xlsx), or each applicant's score and "
-        "decision (.csv)."
+        "The file to write: a report (.html), a workbook (.xlsx), each applicant's score and "
+        "decision (.csv), a package of the model (.zip), or the review (.json)."
     )
     apply_to: FilePath = FilePath("Decide this file's applicants, into a .csv file.")
     only_model: Flag = Flag("Write the model: a table (.csv) or trees (.txt).")

@@ -3,11 +3,13 @@
 import pandas as pd
 
 from fairness_core.data.examples import open_builtin
-from fairness_core.inspection.vocabulary import TRUE_OUTCOME
+from fairness_core.data.simulator import WITH_A_LENDER
 from fairness_core.scenario import Simulation
 
 
-def simulate(size: int = 5_000, seed: int = 1) -> pd.DataFrame:
+def simulate(
+    size: int = 5_000, seed: int = 1, *, lender: bool = False, truth: bool = False
+) -> pd.DataFrame:
     """Made-up applicants in groups A and B, as the dashboard opens with.
 
     Parameters
@@ -15,11 +17,15 @@ def simulate(size: int = 5_000, seed: int = 1) -> pd.DataFrame:
     size : int
         How many, from 100.
     seed : int
+    lender : bool
+        Add a `lender_score` and a `decision`, and leave `repaid` blank for the denied.
+    truth : bool
+        With a lender, add `truly_repaid`, which says what every applicant would have done.
 
     Examples
     --------
     >>> len(simulate(200))
     200
     """
-    table = open_builtin(Simulation(size=size, seed=seed))
-    return table.frame.drop(TRUE_OUTCOME, strict=False).collect().to_pandas()
+    settings = (WITH_A_LENDER if lender else Simulation()).but(size=size, seed=seed)
+    return open_builtin(settings.but(shows_truth=truth)).frame.collect().to_pandas()

@@ -1,5 +1,6 @@
 """From a request's options to a scenario. What is not given keeps the scenario's own default."""
 
+from datetime import date
 from typing import Any
 
 from fairness_core.base.errors import InputError, quoted
@@ -10,6 +11,7 @@ from fairness_core.library.option_groups import (
     ChallengerOptions,
     FixOptions,
     GroupSizeOptions,
+    JudgingOptions,
     ModelOptions,
     PenaltyOptions,
     SearchOptions,
@@ -36,6 +38,7 @@ from fairness_core.scenario import (
     Score,
     Target,
 )
+from fairness_core.scenario.study import LaterApplicants
 
 
 def scenario_from(table: Table, roles: Roles, reading: Reading, request: DataRequest) -> Scenario:
@@ -44,19 +47,26 @@ def scenario_from(table: Table, roles: Roles, reading: Reading, request: DataReq
     min_group_size = GroupSizeOptions.within(request).min_group_size
     stakes = _those_given(gain=fixes.gain, loss=fixes.loss)
     threshold = None if roles.score else ThresholdOptions.within(request).threshold
-    accepted_loss = SearchOptions.within(request).accept_loss
+    search, judging = SearchOptions.within(request), JudgingOptions.within(request)
     return Scenario(
         source=File(name=table.origin.name, digest="", reading=reading),
         roles=roles,
-        split=_those_given(test_size=split.test_size, seed=split.seed),
+        split=_those_given(
+            test_size=split.test_size, seed=split.seed, test_from=_test_from(table, request)
+        ),
         screening=_those_given(low=low, high=high, min_group_size=min_group_size),
         model=_model(table, request),
         policy=Policy() if threshold is None else Policy(preset="custom", shared=threshold),
         payoffs=Payoffs.usual(bool(roles.amount)).but(**stakes),
-        target=Target(for_profit=bool(stakes), accepted_loss=accepted_loss),
+        target=Target(
+            for_profit=bool(stakes),
+            accepted_loss=search.accept_loss,
+            any_direction=search.any_direction,
+        ),
         audit=_audit_choices(table, roles, request),
         models={"challenger": _challenger(table, ChallengerOptions.within(request))},
         **_those_given(
+            denied_risk=judging.denied_risk,
             penalty=PenaltyOptions.within(request).penalty,
             cutoff_rule=fixes.cutoff or ("most-profitable" if stakes else None),
         ),
@@ -96,6 +106,22 @@ def refuse_threshold_without_score(scenario: Scenario, request: ThresholdOptions
 
 def _those_given(**fields: object) -> dict[str, Any]:
     return {name: value for name, value in fields.items() if value is not None}
+
+
+def _test_from(table: Table, request: DataRequest) -> LaterApplicants | None:
+    if (typed := JudgingOptions.within(request).test_from) is None:
+        return None
+    request.refuse_ignored({"test_size"}, f"{named('test_from')} says which rows are held out")
+    column, _, day = typed.rpartition("=")
+    try:
+        since = date.fromisoformat(day.strip())
+    except ValueError:
+        since = None
+    if not (column and since):
+        raise InputError(
+            f"Write {named('test_from')} as a column and a date, such as date=2024-07-01."
+        )
+    return LaterApplicants(column=table.resolve(column.strip()), since=since)
 
 
 def _model(table: Table, request: DataRequest) -> Model:

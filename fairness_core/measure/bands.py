@@ -26,7 +26,7 @@ class Knot(NamedTuple):
 
     rank: float  # how many are approved; of everyone, if the groups are estimated
     leniency: float  # the threshold, with the sign that makes approvals rise with it
-    counts: tuple[float, ...]  # the approved by outcome, and then any amounts lent to them
+    counts: tuple[float, ...]  # the approved by outcome, and then any other sums over them
 
     def minus(self, other: "Knot") -> list[float]:
         """Return the applicants between the two knots, by outcome."""

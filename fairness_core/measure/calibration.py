@@ -81,6 +81,7 @@ def bin_edges(counts: Counts) -> Floats:
 
 def reliability_between(counts: Counts, strictest_first: Floats) -> Reliability:
     """Measure bins with these edges, whose last axis has one for each group, or one for all."""
+    counts = counts.on_record or counts  # an assumed outcome is no evidence
     approved = np.diff(counts.at(strictest_first).approved, axis=0)
     size = approved[..., FAVORABLE] + approved[..., UNFAVORABLE]
     score = quotient(np.diff(counts.score_totals(strictest_first), axis=0), size)

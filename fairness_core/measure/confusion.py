@@ -54,6 +54,7 @@ class Confusion:
     total: Floats
     lent: Floats | None = None  # the amounts behind `approved`
     noise: EstimationNoise | None = None  # for estimated groups
+    on_record: "Confusion | None" = None  # where outcomes are assumed, the counts without them
 
     @classmethod
     def joined(cls, results: "Sequence[Confusion]") -> "Confusion":
@@ -62,28 +63,35 @@ class Confusion:
         amounts = [result.lent.reshape(by_rule) for result in results if result.lent is not None]
         approved = np.concatenate([result.approved.reshape(by_rule) for result in results])
         lent = np.concatenate(amounts) if amounts else None
-        return replace(results[0], approved=approved, lent=lent)
+        recorded = [result.on_record for result in results if result.on_record]
+        on_record = Confusion.joined(recorded) if len(recorded) == len(results) else None
+        return replace(results[0], approved=approved, lent=lent, on_record=on_record)
 
     @classmethod
     def summed(cls, parts: "Sequence[Confusion]") -> "Confusion":
         """Add up the results of the same rules on different applicants."""
         amounts = [part.lent for part in parts if part.lent is not None]
+        recorded = [part.on_record for part in parts if part.on_record]
         return cls(
             np.sum([part.approved for part in parts], axis=0),
             np.sum([part.total for part in parts], axis=0),
             np.sum(amounts, axis=0) if amounts else None,
             EstimationNoise.summed([part.noise for part in parts]),
+            cls.summed(recorded) if recorded else None,
         )
 
     def __getitem__(self, rule: int | list[int]) -> "Confusion":
         lent = None if self.lent is None else self.lent[rule]
-        return replace(self, approved=self.approved[rule], lent=lent)
+        on_record = self.on_record and self.on_record[rule]
+        return replace(self, approved=self.approved[rule], lent=lent, on_record=on_record)
 
     def only(self, groups: Bools) -> "Confusion":
         """Return the result with the counts of all but these groups set to zero."""
         kept = groups[:, None]
         lent = None if self.lent is None else self.lent * kept
-        return replace(self, approved=self.approved * kept, total=self.total * kept, lent=lent)
+        on_record = self.on_record and self.on_record.only(groups)
+        approved, total = self.approved * kept, self.total * kept
+        return replace(self, approved=approved, total=total, lent=lent, on_record=on_record)
 
     def share(self, part: Floats, whole: Floats) -> Floats:
         """Divide `part` by `whole` for each group. An estimate past 0 or 1 is held there."""
@@ -101,7 +109,7 @@ class Confusion:
 
     @property
     def known(self) -> Floats:
-        """The number in each group whose outcome is known."""
+        """The number in each group whose outcome is known, or assumed."""
         return self.total[..., FAVORABLE] + self.total[..., UNFAVORABLE]
 
     def rate_among(self, outcomes: tuple[int, ...]) -> Floats:

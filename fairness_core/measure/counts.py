@@ -144,6 +144,7 @@ class Counts:
     cells: tuple[tuple[Cell, ...], ...]  # by group, then outcome
     direction: int  # -1 when lower scores are better; the cells hold score x direction
     noise: EstimationNoise | None = None
+    on_record: "Counts | None" = None  # where outcomes are assumed, the counts without them
 
     @classmethod
     def of(
@@ -151,7 +152,7 @@ class Counts:
         scores: Floats,
         cells: Sequence[slice],
         *,
-        weight: Ints | None = None,
+        weight: Ints | Floats | None = None,
         lent: Floats | None = None,
         lower_is_better: bool = False,
     ) -> "Counts":
@@ -170,7 +171,9 @@ class Counts:
     def pooled_with(self, others: "Sequence[Counts]") -> "Counts":
         """Merge these counts with those of other folds."""
         by_group = zip(*(part.cells for part in (self, *others)), strict=True)
-        return Counts(tuple(map(_pooled, by_group)), self.direction)
+        recorded = [part.on_record for part in others if part.on_record]
+        on_record = self.on_record and self.on_record.pooled_with(recorded)
+        return Counts(tuple(map(_pooled, by_group)), self.direction, None, on_record)
 
     def ungrouped(self) -> "Counts":
         """Return the counts with everyone in one group."""
@@ -193,7 +196,8 @@ class Counts:
             strict=True,
         )
         amounts = None if lent[0] is None else np.stack(lent, axis=-2)
-        return Confusion(np.stack(approved, axis=-2), self.total, amounts, self.noise)
+        on_record = self.on_record.at(thresholds) if self.on_record else None
+        return Confusion(np.stack(approved, axis=-2), self.total, amounts, self.noise, on_record)
 
     def under(self, rules: Sequence[Rule]) -> Confusion:
         """Return the expected result of each rule, along the first axis."""
@@ -202,11 +206,7 @@ class Counts:
             [[*steps, *[(0.0, 0.0)] * (most - len(steps))] for steps in rule] for rule in rules
         ]
         thresholds, chances = np.array(padded).transpose(3, 2, 0, 1)
-        by_step = self.at(thresholds)
-        lent = None if by_step.lent is None else (by_step.lent * chances[..., None]).sum(axis=0)
-        return replace(
-            by_step, approved=(by_step.approved * chances[..., None]).sum(axis=0), lent=lent
-        )
+        return _mixed(self.at(thresholds), chances)
 
     def decide(self, rule: Rule) -> Confusion:
         return self.under([rule])[0]
@@ -312,6 +312,16 @@ class Counts:
     @cached()
     def overall_auc(self) -> float:
         return float(self.ungrouped().auc()[0])
+
+
+def _mixed(by_step: Confusion, chances: Floats) -> Confusion:
+    """Add up the results at each step of some rules, each times the chance that it is used."""
+    return replace(
+        by_step,
+        approved=(by_step.approved * chances[..., None]).sum(axis=0),
+        lent=None if by_step.lent is None else (by_step.lent * chances[..., None]).sum(axis=0),
+        on_record=by_step.on_record and _mixed(by_step.on_record, chances),
+    )
 
 
 def _pooled(parts: Sequence[tuple[Cell, ...]]) -> tuple[Cell, ...]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from fairness_core.base.arrays import Floats, Ints
+from fairness_core.base.arrays import Applicants, Floats
 from fairness_core.measure.confusion import EstimationNoise
 from fairness_core.measure.counts import Cell, Counts
 
@@ -28,7 +28,7 @@ class EstimatedCounts(Counts):
         weights: Floats,
         noise: EstimationNoise,
         *,
-        weight: Ints | None,
+        weight: Applicants | None,
         lent: Floats | None,
         lower_is_better: bool,
     ) -> "EstimatedCounts":
@@ -57,10 +57,12 @@ class EstimatedCounts(Counts):
         return cls(tuple(groups), direction, noise, everyone=Counts((everyone,), direction))
 
     def pooled_with(self, others: Sequence[Counts]) -> "EstimatedCounts":
+        pooled = super().pooled_with(others)
         return EstimatedCounts(
-            super().pooled_with(others).cells,
+            pooled.cells,
             self.direction,
             EstimationNoise.summed([fold.noise for fold in (self, *others)]),
+            pooled.on_record,
             everyone=self.everyone.pooled_with([fold.ungrouped() for fold in others]),
         )
 

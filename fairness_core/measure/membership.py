@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fairness_core.base.arrays import Bools, Floats, Ints, quotient
+from fairness_core.base.arrays import Applicants, Bools, Floats, Ints, quotient
 from fairness_core.measure.confusion import OUTCOMES
 from fairness_core.measure.tilt import AreaPrior, Tilt, fit_tilt, row_blocks, tilted
 
@@ -50,7 +50,9 @@ class Membership:
     is_selected: bool = False  # whether the weights are those of a larger book
 
     @classmethod
-    def fitted(cls, probabilities: Floats, prior: AreaPrior, weight: Ints | None) -> "Membership":
+    def fitted(
+        cls, probabilities: Floats, prior: AreaPrior, weight: Applicants | None
+    ) -> "Membership":
         """Tilt the probabilities, and the `prior` that they came from, to suit these rows."""
         applicants = _applicants(probabilities.shape[1], weight)
         tilt = fit_tilt(probabilities, prior, applicants)
@@ -59,7 +61,9 @@ class Membership:
         return cls._of(tilted(probabilities, tilt.multipliers), place, prior, applicants, tilt)
 
     @classmethod
-    def ready_made(cls, probabilities: Floats, place: Floats, weight: Ints | None) -> "Membership":
+    def ready_made(
+        cls, probabilities: Floats, place: Floats, weight: Applicants | None
+    ) -> "Membership":
         """Take the probabilities as they are. With no prior to go by, their tilt stays unknown."""
         groups, rows = probabilities.shape
         return cls._of(probabilities, place, None, _applicants(rows, weight), Tilt.unknown(groups))
@@ -91,7 +95,7 @@ class Membership:
             probabilities, place, prior, applicants, weights, effective, estimable, replicates
         )
 
-    def take(self, rows: Ints, weight: Ints | None) -> "Membership":
+    def take(self, rows: Ints, weight: Applicants | None) -> "Membership":
         """Keep these rows with the same weights, so that parts add up to the whole."""
         applicants = _applicants(len(rows), weight)
         return replace(
@@ -104,7 +108,7 @@ class Membership:
             effective=self.effective * (applicants.sum() / self.applicants.sum()),
         )
 
-    def selected(self, rows: Ints, weight: Ints | None) -> "Membership":
+    def selected(self, rows: Ints, weight: Applicants | None) -> "Membership":
         """Return the membership of rows that a result chose, such as the loans that were made.
 
         The probabilities suit all applicants and not these, since the result may follow race. So
@@ -117,7 +121,7 @@ class Membership:
         estimable = self.estimable & _is_estimable(effective, subset.sizes)
         return replace(subset, effective=effective, estimable=estimable, is_selected=True)
 
-    def among(self, rows: Ints, weight: Ints | None) -> "Membership":
+    def among(self, rows: Ints, weight: Applicants | None) -> "Membership":
         """Fit and weight these rows afresh, since their areas and their mix may be their own."""
         probabilities = self.probabilities.take(rows, axis=1)
         if self.prior:
@@ -206,7 +210,7 @@ def place_terms(shares: Floats, area: Ints) -> Floats:
     return terms.take(area, axis=1)
 
 
-def _applicants(rows: int, weight: Ints | None) -> Floats:
+def _applicants(rows: int, weight: Applicants | None) -> Floats:
     return np.ones(rows) if weight is None else weight.astype(float)
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fairness_core.base.arrays import Floats, Ints, quotient
+from fairness_core.base.arrays import Applicants, Floats, Ints, quotient
 from fairness_core.base.caching import cached
 from fairness_core.measure.confusion import (
     ACCURACY,
@@ -50,7 +50,7 @@ class Paired:
     after: Floats
     cell: Ints  # group and outcome, as one code
     groups: int
-    weight: Ints | None = None
+    weight: Applicants | None = None
     amount: Floats | None = None
 
     def _sets(self) -> list[Floats]:

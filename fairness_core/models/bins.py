@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from fairness_core.base.arrays import Floats, Ints, edges_reached
+from fairness_core.base.arrays import Applicants, Floats, Ints, edges_reached
 from fairness_core.models.imputation import ORDINARY, NumberImputer
 
 _FEWEST_BINS, _MOST_BINS, _APPLICANTS_A_BIN = 3, 10, 150
@@ -26,8 +26,10 @@ class Bins:
     @classmethod
     def learn(cls, values: Floats, weight: Floats, imputer: NumberImputer) -> "Bins":
         rows = np.flatnonzero((weight > 0) & imputer.odd.ordinary(values))
-        applicants, rows = weight[rows].sum(), rows[:: max(len(rows) // _SAMPLED_ROWS, 1)]
-        return cls(_edges(values[rows], weight[rows], applicants), imputer)
+        sampled = rows[:: max(len(rows) // _SAMPLED_ROWS, 1)]
+        edges = _edges(values[sampled], weight[sampled], weight[rows].sum())
+        sizes = np.bincount(edges_reached(values[rows], edges), weight[rows], len(edges) + 1)
+        return cls(_without_small_bins(edges, sizes, imputer.fewest), imputer)
 
     @property
     def read_as(self) -> Ints:
@@ -65,6 +67,16 @@ def _edges(values: Floats, weight: Floats, applicants: float) -> Floats:
     # A lowest or highest value that many share, such as 0, is a bin in itself.
     usual = [np.average(values == end, weights=weight) > 1 / count for end in cuts[[0, -1]]]
     return np.unique([*edges, *distinct[[1, -1]][usual]])
+
+
+def _without_small_bins(edges: Floats, sizes: Applicants, fewest: int) -> Floats:
+    """Join each bin that has too few applicants to the one above, and the last to the one below."""
+    kept, in_the_bin = [], 0.0
+    for edge, size, above in zip(edges, sizes, sizes.sum() - sizes.cumsum(), strict=False):
+        if (in_the_bin := in_the_bin + size) >= fewest and above >= fewest:
+            kept.append(edge)
+            in_the_bin = 0
+    return np.array(kept, float)
 
 
 def _range_name(low: float, high: float) -> str:

@@ -13,7 +13,7 @@ from fairness_core.base.arrays import Floats
 from fairness_core.base.caching import cached
 from fairness_core.base.progress import progress
 from fairness_core.data.samples import Sample
-from fairness_core.measure.confusion import FAVORABLE
+from fairness_core.measure.confusion import FAVORABLE, OUTCOMES
 from fairness_core.models import trees
 from fairness_core.models.fitted import TreeSum
 from fairness_core.models.lagrangian import LagrangianObjective
@@ -31,16 +31,17 @@ class BoostedScorer(TrainedScorer):
 
     def __init__(self, task: Task) -> None:
         super().__init__(task)
-        train = self.fold.training
+        train = self.training
         weight = task.loss_weights.ravel()[train.cell] * (
             1 if train.weight is None else train.weight
         )
         self._booster, self._inputs = trees.new_booster(
             task.features,
             train.rows,
-            None if task.repair else task.cohort.outcome[train.rows] == FAVORABLE,
+            None if task.repair else train.cell % OUTCOMES == FAVORABLE,
             None if (weight == 1).all() else weight,
             task.directions,
+            hessian=1.0 if task.repair else 0.25,
         )
         wanted = int(np.clip(weight.sum() // _APPLICANTS_A_TREE, _FEWEST_TREES, _MOST_TREES))
         for grown in range(0 if task.repair else wanted):
@@ -62,7 +63,7 @@ class BoostedScorer(TrainedScorer):
                 "num_leaves": min(self._booster.params["num_leaves"], _PENALIZED_LEAVES),
             }
         )
-        return LagrangianObjective(self.task, self.fold.training, schedule)
+        return LagrangianObjective(self.task, self.training, schedule)
 
     @cached()
     def _path(self) -> tuple[list[float], Floats]:
@@ -127,6 +128,6 @@ class BoostedScorer(TrainedScorer):
     def _prepared(self, sample: Sample) -> tuple[Floats, Floats]:
         """Return a sample's inputs to the trees, and the plain trees' sum for each row."""
         values = np.ascontiguousarray(self._inputs.matrix(self.features, sample.rows))
-        if sample is self.fold.training:
+        if sample is self.training:
             return values, self._plain_training
         return values, trees.tree_sums(self._booster, values, 0, self._plain)

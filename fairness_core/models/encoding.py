@@ -124,6 +124,15 @@ class Encoding:
             for (feature, indicators), start in zip(self.indicated.items(), starts, strict=False)
         }
 
+    def edges(self, feature: int) -> Floats:
+        """Return where a number's term changes, ascending. Each edge starts the range above it."""
+        imputer, indicators = self.imputers[feature], self.indicated.get(feature)
+        assert isinstance(imputer, NumberImputer)
+        coding = indicators.coding if indicators else None
+        bins = coding.edges if isinstance(coding, Bins) else np.empty(0)
+        edges = np.unique([imputer.odd.low, *bins, np.nextafter(imputer.odd.high, np.inf)])
+        return edges[np.isfinite(edges)]
+
     def level_terms(self, feature: int, levels: int) -> Floats:
         """Return a row for each of a feature's levels, with a 1 under any term that it sets."""
         terms = self._level_terms.get(feature, np.full(levels, -1))[:levels]
@@ -258,21 +267,24 @@ def _weight_by_row(train: Sample, rows: int) -> Floats:
 
 
 def _standardized(values: Floats, weight: Floats, imputer: NumberImputer) -> _Standardized | None:
-    """Learn a number's scale, or return None if it does not vary in training."""
+    """Learn a number's scale, or return None if it hardly varies in training."""
     if not imputer.applicants[ORDINARY]:
         return None
     centered = imputer.filled(values) - imputer.typical
     squares = np.einsum("i,i,i", centered, centered, weight)
     deviation = float(np.sqrt(squares / imputer.applicants.sum()))
+    # A value that all but a handful share is sure to be the middle one of a sample.
+    usual = np.median(centered[:: -(-len(centered) // 1_001)])
     is_constant = deviation <= 1e-12 * abs(imputer.typical)
+    is_constant |= weight @ (centered != usual) < imputer.fewest
     return None if is_constant else _Standardized(imputer, deviation)
 
 
 def _indicators(
     coding: Imputer | Bins, applicants: Floats, base: int | None = None
 ) -> _Indicated | None:
-    """Give a term to each level that training had, but for the `base` or else the most common."""
-    shares = applicants / applicants.sum()
+    """Give a term to each level that is learned, but for the `base` or else the most common."""
+    shares = np.bincount(coding.read_as, applicants, len(applicants)) / applicants.sum()
     has_term = (shares > 0) & (shares < 1)
     has_term[shares.argmax() if base is None else base] = False
     position = np.where(has_term, np.cumsum(has_term) - 1, -1)[coding.read_as]

@@ -41,6 +41,11 @@ class LinearSum:
         block = Block(0, slice(None), *self.encoding.encode(features, rows), None)
         return block.log_odds(self.coefficients)
 
+    def slope(self, feature: int) -> float:
+        """Return what each unit of a feature's ordinary values adds, which for bins is 0."""
+        raw = self.encoding.unstandardized(self.coefficients)
+        return float(dict(zip(self.encoding.numbers, raw[1:], strict=False)).get(feature, 0.0))
+
     def contributions(self, features: Sequence[Feature], rows: Ints) -> Floats:
         """Return what each feature adds to each row's total, by row and feature.
 
@@ -111,4 +116,4 @@ def as_scores(totals: Floats, repair: Repair | None, rows: Ints, recorded: Float
     if repair is None:
         return np.round(probabilities(totals), _SCORE_DECIMALS, totals)
     assert recorded is not None
-    return repair.corrected(recorded[rows], totals.round(_SCORE_DECIMALS))
+    return repair.corrected(recorded[rows], totals.round(_SCORE_DECIMALS)).round(_SCORE_DECIMALS)

@@ -2,7 +2,8 @@
 
 A blank, or a code such as 9999, is no quantity. The number takes a typical value in its place, and
 the model learns a separate effect for that kind of value. A category or a code that training never
-saw is read as blank. If training saw no blank either, a blank is read as the typical value.
+saw, or saw in only a handful of applicants, is read as blank. If blanks were as rare, a blank is
+read as the typical value.
 """
 
 from dataclasses import dataclass, replace
@@ -12,9 +13,11 @@ import numpy as np
 
 from fairness_core.base.arrays import Bools, Floats, Ints
 from fairness_core.base.errors import listed, quoted
+from fairness_core.files.cells import LARGEST_NUMBER
 from fairness_core.files.values import Categories, Feature, Numbers
 from fairness_core.inspection.odd_values import (
     NONE_ODD,
+    USUAL_CODES,
     OddValues,
     is_usual_code,
     odd_values,
@@ -27,6 +30,7 @@ SetApart = Literal["nothing", "codes", "codes and far-out values"]
 
 BLANK, ORDINARY = -1, 0  # levels of a number, as `OddValues.levels` gives them
 _SAMPLED_ROWS = 50_000
+_HANDFUL = 10
 # How far outside the training range a value must lie to be a code, in widths of that range.
 _USUAL_CODE_MARGIN, _ANY_CODE_MARGIN = 0.25, 5
 
@@ -40,17 +44,12 @@ class CategoryImputer:
 
     labels: tuple[str, ...]
     applicants: Floats  # in training, by level
-
-    @classmethod
-    def learn(cls, categories: Categories, weight: Floats) -> "CategoryImputer":
-        return cls(
-            categories.labels, tally_levels(categories.codes, len(categories.labels), weight)
-        )
+    fewest: int  # applicants, for a level to have an effect of its own
 
     @property
     def read_as(self) -> Ints:
         """Return, for each level, the level that the model takes it for."""
-        return stand_ins(self.applicants, typical=int(self.applicants.argmax()))
+        return stand_ins(self.applicants, self.fewest, typical=int(self.applicants.argmax()))
 
     def names(self) -> list[str]:
         return list(self.labels)
@@ -68,6 +67,7 @@ class NumberImputer:
 
     odd: OddValues
     applicants: Floats  # in training, by level
+    fewest: int  # applicants, for a level to have an effect of its own
     lowest: float  # of the ordinary values
     highest: float
     typical: float  # their mean in a straight line, and else their median
@@ -90,16 +90,16 @@ class NumberImputer:
             values, weight = (array[odd.ordinary(numbers.values)] for array in (values, weight))
             lowest, highest = values.min(initial=np.inf), values.max(initial=-np.inf)
         typical = (_median if set_apart == "codes" else _mean)(values, weight)
-        return cls(odd, applicants, lowest, highest, typical)
+        return cls(odd, applicants, _fewest(applicants.sum(), set_apart), lowest, highest, typical)
 
     @property
     def read_as(self) -> Ints:
         """Return, for each level, the level that the model takes it for."""
-        return stand_ins(self.applicants, typical=ORDINARY)
+        return stand_ins(self.applicants, self.fewest, typical=ORDINARY)
 
     @property
     def has_values_set_apart(self) -> bool:
-        return bool(self.applicants[ORDINARY + 1 :].any())
+        return bool((self.read_as != ORDINARY).any())
 
     def names(self) -> list[str]:
         return self.odd.names()
@@ -125,14 +125,39 @@ class NumberImputer:
         ]
         return is_ordinary & (np.isin(values, codes) | (beyond > _ANY_CODE_MARGIN * width))
 
+    def new_codes(self) -> tuple[list[float], list[tuple[float, float]]]:
+        """List what `are_new_codes` marks: single values, and ranges up to but not at an end."""
+        singles = np.append(USUAL_CODES, 0)
+        margin = _ANY_CODE_MARGIN * (self.highest - self.lowest)
+        above = np.nextafter([self.highest + margin, self.odd.high], np.inf)
+        ranges = np.clip(
+            [(self.odd.low, self.lowest - margin), above], -LARGEST_NUMBER, LARGEST_NUMBER
+        )
+        far_off = [(low, high) for low, high in ranges.tolist() if low < high]
+        marked = singles[self.are_new_codes(singles)].tolist()
+        return [
+            code for code in marked if not any(low <= code < high for low, high in far_off)
+        ], far_off
+
 
 Imputer = CategoryImputer | NumberImputer
 
 
 def learn_imputer(feature: Feature, weight: Floats, set_apart: SetApart) -> Imputer:
     if isinstance(feature, Categories):
-        return CategoryImputer.learn(feature, weight)
+        applicants = tally_levels(feature.codes, len(feature.labels), weight)
+        return CategoryImputer(feature.labels, applicants, _fewest(weight.sum(), set_apart))
     return NumberImputer.learn(feature, weight, set_apart)
+
+
+def fewest_behind_a_term(applicants: float) -> int:
+    """Return the fewest applicants that a term, a bin or a leaf may be learned from."""
+    return int(np.clip(applicants // 100, 1, _HANDFUL))
+
+
+def _fewest(applicants: float, set_apart: SetApart) -> int:
+    """A regression that sets nothing apart is of controls, where every level keeps its term."""
+    return 1 if set_apart == "nothing" else fewest_behind_a_term(applicants)
 
 
 def cells_of(feature: Feature) -> np.ndarray:
@@ -145,10 +170,11 @@ def tally_levels(levels: Ints, count: int, weight: Floats) -> Floats:
     return np.roll(np.bincount(levels + np.int16(1), weight, count + 1), -1)
 
 
-def stand_ins(applicants: Floats, typical: int) -> Ints:
-    """Send each level that training never saw to blank or, if it saw no blank, to `typical`."""
+def stand_ins(applicants: Floats, fewest: int, typical: int) -> Ints:
+    """Send each level that is too rare in training to blank or, if blanks are too, to `typical`."""
     levels = np.arange(len(applicants))
-    return np.where(applicants > 0, levels, levels[BLANK] if applicants[BLANK] else typical)
+    is_learned = (applicants >= fewest) | (levels == typical) & (applicants > 0)
+    return np.where(is_learned, levels, levels[BLANK] if is_learned[BLANK] else typical)
 
 
 def as_the_model_reads(imputer: Imputer, feature: Feature, new_labels: list[str]) -> Feature:
@@ -166,9 +192,9 @@ def as_the_model_reads(imputer: Imputer, feature: Feature, new_labels: list[str]
     else:
         assert isinstance(feature, Categories)
         has_blanks = not new_labels and BLANK in feature.codes
-    knows_blanks = bool(imputer.applicants[BLANK])
+    knows_blanks = bool(imputer.applicants[BLANK] >= imputer.fewest)
     unseen = [listed(new_labels)] if new_labels else []
-    unseen += ["a blank"] if has_blanks and not knows_blanks else []
+    unseen += ["a blank"] if has_blanks and not imputer.applicants[BLANK] else []
     note = (
         f"The model has never seen {' or '.join(unseen)} in {quoted(feature.name)}, and reads each "
         f"as {'blank' if knows_blanks else 'a typical value'}."

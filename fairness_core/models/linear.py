@@ -64,7 +64,7 @@ class LogisticScorer(TrainedScorer):
 
     def _objective(self) -> Objective:
         """Build the training objective, with its ridge and its constraints on the coefficients."""
-        task, train, scales = self.task, self.fold.training, self._design.encoding.scales
+        task, train, scales = self.task, self.training, self._design.encoding.scales
         blocks, own_order = self._design.blocks(train), self.encoding.order(task.directions)
         order = np.zeros((len(own_order), len(scales)))
         order[:, self._free] = own_order

@@ -122,7 +122,9 @@ def _with_trees(
     rows, weight, group = train.rows[some], train.applicants[some], train.stratum[some]
     missed, hessian = target[rows] - linear.totals(features, rows), _ROW_HESSIAN * weight
     blank = Numbers(features[-1].name, np.zeros(len(target)))
-    booster, inputs = trees.new_booster([*features[:-1], blank], rows, None, weight)
+    booster, inputs = trees.new_booster(
+        [*features[:-1], blank], rows, None, weight, (), _ROW_HESSIAN
+    )
 
     def derivatives(sums: Floats, _: object) -> tuple[Floats, Floats]:
         return _within_groups(sums - missed, group, weight) * hessian, hessian

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from fairness_core.base.arrays import Bools, Floats
+from fairness_core.data.assumed import AssumedOutcomes
 from fairness_core.data.cohort import Cohort
 from fairness_core.data.samples import Fold, Sample
 from fairness_core.files.values import Feature
@@ -40,6 +41,7 @@ class Task:
     repair: Repair | None = None  # to correct the lender's score, and not to predict the outcome
     schedule: Callable[[], list[float]] | None = None  # the lambdas, if another fit sets them
     plain: "Callable[[], TrainedScorer] | None" = None  # for a fix, the same model without it
+    assumed: AssumedOutcomes | None = None
 
     @property
     def loss_weights(self) -> Floats:

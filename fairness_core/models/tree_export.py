@@ -61,9 +61,7 @@ def lightgbm_text(
         for at, feature in enumerate(features)
         if isinstance(feature, Categories)
     }
-    rewriter = _Rewriter(inputs, spellings)
-    dumped = booster.dump_model(count)["tree_info"] if count else []
-    roots = [rewriter.node(tree["tree_structure"], {}) for tree in dumped] or [_Leaf(0.0, 1)]
+    roots = _Rewriter(inputs, spellings).roots(booster, count) or [_Leaf(0.0, 1)]
     header: dict[str, list[Any]] = {
         "version": ["v4"],
         "num_class": [1],
@@ -85,6 +83,29 @@ def lightgbm_text(
         f"pandas_categorical:{json.dumps([list(levels) for levels in spellings.values()])}\n",
     ]
     return "\n".join(sections)
+
+
+def nested_trees(
+    booster: "Booster", count: int, inputs: TreeInputs, features: Sequence[Feature]
+) -> list[dict[str, Any]]:
+    """Return the first `count` trees for JSON, with splits on the features' own values."""
+    labels = {
+        at: feature.labels for at, feature in enumerate(features) if isinstance(feature, Categories)
+    }
+    levels: dict[int, dict[Spelling, int]] = {
+        at: {label: level for level, label in enumerate(names)} for at, names in labels.items()
+    }
+
+    def nested(node: _Leaf | _Split) -> dict[str, Any]:
+        if isinstance(node, _Leaf):
+            return {"adds": node.value}
+        test: dict[str, Any] = {"up_to": node.test}
+        if isinstance(node.test, frozenset):
+            test = {"among": [labels[node.feature][level] for level in sorted(node.test)]}
+        sides = {"left": nested(node.left), "right": nested(node.right)}
+        return {"feature": node.feature, **test, "blanks_go_left": node.blanks_go_left, **sides}
+
+    return list(map(nested, _Rewriter(inputs, levels).roots(booster, count)))
 
 
 def _plain_names(features: Sequence[Feature]) -> list[str]:
@@ -116,6 +137,10 @@ def _spellings(categories: Categories) -> dict[Spelling, int]:
 class _Rewriter:
     inputs: TreeInputs
     spellings: dict[int, dict[Spelling, int]]  # by categorical feature
+
+    def roots(self, booster: "Booster", count: int) -> list[_Leaf | _Split]:
+        dumped = booster.dump_model(count)["tree_info"] if count else []
+        return [self.node(tree["tree_structure"], {}) for tree in dumped]
 
     def node(self, node: Dumped, ranges: dict[int, _Range]) -> _Leaf | _Split:
         """Rewrite a node and all below it, given the `ranges` of the numbers that can reach it."""

@@ -9,6 +9,7 @@ from fairness_core.base.arrays import Bools, Floats, Ints
 from fairness_core.base.errors import InputError
 from fairness_core.base.parallel import cores
 from fairness_core.files.values import Feature
+from fairness_core.models.imputation import fewest_behind_a_term
 from fairness_core.models.tree_inputs import TreeInputs
 
 if TYPE_CHECKING:
@@ -24,11 +25,12 @@ def new_booster(
     target: Bools | None,
     weight: Floats | None,
     directions: Sequence[int] = (),
+    hessian: float = 0.25,
 ) -> tuple["Booster", TreeInputs]:
     """Return a booster with no trees yet, and the inputs that it takes.
 
     With no `target`, each tree must be given its gradients. `directions` keeps each feature
-    rising (1), falling (-1) or free (0).
+    rising (1), falling (-1) or free (0). `hessian` is the most that one applicant adds to a leaf's.
     """
     try:
         import lightgbm  # slow to import
@@ -50,7 +52,7 @@ def new_booster(
         "max_cat_to_onehot": 64,  # splitting many categories into two sets at once overfits
         # A row may stand for many applicants, so a leaf's size is held by its Hessian.
         "min_data_in_leaf": 0,
-        "min_sum_hessian_in_leaf": fewest / 40,
+        "min_sum_hessian_in_leaf": fewest_behind_a_term(applicants) * hessian,
         "min_data_in_bin": 1,
         "min_data_per_group": max(round(2 * fewest * len(rows) / applicants), 1),
         "monotone_constraints": constraints if any(directions) else None,

@@ -113,7 +113,8 @@ def both_frontiers(
     if by_penalty.empty or allows_group_thresholds or _listed(max_gaps):
         by_group = analysis.threshold_frontier(max_gaps, for_profit)
     if not (for_profit or study.cutoff_rule == "most-profitable"):
-        by_penalty["profit"] = by_group["profit"] = np.nan
+        for frame in by_penalty, by_group:
+            frame[["profit", *frame.filter(like="profit_")]] = np.nan
     return by_penalty, by_group
 
 

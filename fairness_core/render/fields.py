@@ -6,10 +6,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from fairness_core.evaluation.study import Study
 from fairness_core.measure.bands import FEWEST_IN_A_BAND
 from fairness_core.measure.disparity import TOO_FEW
 from fairness_core.render import wording
 from fairness_core.render.display import POINTS, SIGNED_POINTS, Display, Field
+from fairness_core.render.swap_words import range_fields
 from fairness_core.scenario import Roles
 
 GROUP = Field("group", "Group")
@@ -48,15 +50,19 @@ GROUP_AUC = Field(
 )
 
 
-def change_fields(roles: Roles) -> list[Field]:
-    """Return the columns for a fix's changes against no fix, each with a paired interval."""
-    accuracy = wording.words_for(roles).accuracy.lower()
+def change_fields(study: Study) -> list[Field]:
+    """Return the columns for a fix's changes against no fix, each with a paired interval.
+
+    Where outcomes are missing, the frame needs `with_ranges`.
+    """
+    accuracy = wording.words_for(study.roles).accuracy.lower()
     return [
         Field("gap_change", "Change in the gap", SIGNED_POINTS, SIGNED_POINTS),
         Field(
             "accuracy_change", f"Change in {accuracy}", SIGNED_POINTS, SIGNED_POINTS, optional=True
         ),
         Field("profit_change", "Change in profit", "+,.0f", "+,.0f", optional=True),
+        *range_fields(study),
     ]
 
 

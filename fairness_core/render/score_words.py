@@ -25,7 +25,7 @@ def score_words(roles: Roles) -> ScoreWords:
             baseline="a stand-in model with no fix",
             penalty_use="is on",
             model_label="The baseline's model",
-            other_fixes=", with reweighing, and without its strongest proxies",
+            other_fixes=", with reweighing, and without combinations of its strongest proxies",
         )
     cutoff = "" if score.cutoff is None else f" of {score.cutoff:.12g}"
     return ScoreWords(
@@ -34,5 +34,5 @@ def score_words(roles: Roles) -> ScoreWords:
         baseline=f"{score.column} at the lender's cutoff{cutoff}",
         penalty_use=f"corrects {score.column} by",
         model_label="The correction's model",
-        other_fixes="",
+        other_fixes=", and the score combined with one feature at a time",
     )

@@ -11,7 +11,7 @@ from fairness_core.base.bidi import closed_left_to_right
 from fairness_core.evaluation.evaluation import Evaluation
 from fairness_core.evaluation.study import Study
 from fairness_core.evaluation.summaries import chance_gap
-from fairness_core.measure.confusion import UNKNOWN
+from fairness_core.measure.confusion import UNFAVORABLE, UNKNOWN
 from fairness_core.measure.counts import Rule, Steps
 from fairness_core.render.score_words import score_words
 from fairness_core.scenario import (
@@ -22,6 +22,7 @@ from fairness_core.scenario import (
     Model,
     ModelKind,
     OutcomeKind,
+    Payoffs,
     Roles,
     Scenario,
     Subject,
@@ -128,6 +129,10 @@ _PAST_DECISION_CAUTION = (
     "The outcome is a past decision, so accuracy, TPR and FPR measure agreement with the lender, "
     "not creditworthiness. There is no profit, since that needs repayment."
 )
+_BOOKED_CAUTION = (
+    "Every row in use has an outcome, as only loans that were made do. There is then nobody to "
+    "swap in, so the frontier is of tightening among past borrowers, and not of applicants."
+)
 TRIVIAL_CAUTION = "Nearly everyone gets the same decision, so any parity is trivial."
 
 
@@ -166,13 +171,33 @@ def outcome_caution(study: Study) -> str:
     """Say what accuracy, TPR, FPR and profit mean here, if it is not what they usually do."""
     if study.roles.target and study.roles.target.kind == "decision":
         return _PAST_DECISION_CAUTION
-    sizes = study.dataset.training.sizes.sum(axis=0)
-    if not 0 < sizes[UNKNOWN] < sizes.sum():
+    sizes, decisions = study.dataset.whole().sizes.sum(axis=0), study.cohort.decision
+    if not sizes[UNKNOWN]:
+        has_denials = decisions is not None and (decisions == UNFAVORABLE).any()
+        is_booked = study.roles.has_repayment and not has_denials
+        return _BOOKED_CAUTION if is_booked and not study.table.origin.is_built_in else ""
+    share = sizes[UNKNOWN] / sizes.sum()
+    missing = f"{share:.0%} of applicants" if share >= 0.01 else "Under 1% of applicants"
+    if not study.assumed:
+        return f"{missing} have no outcome, so accuracy, TPR and FPR leave them out." * (share < 1)
+    denied = (
+        f", and for the denied its odds are multiplied by {study.settings.denied_risk:g}. That "
+        "denied risk is an assumption, which no file can test"
+    )
+    return (
+        f"{missing} have no outcome. Accuracy, TPR, FPR, AUC and profit still cover everyone: a "
+        "model of the loans on record gives each of them a chance of default"
+        f"{denied * bool(study.denied_risks)}."
+    )
+
+
+def profit_basis(payoffs: Payoffs | None, roles: Roles) -> str:
+    """State the payoffs behind a profit, or return "" if none is shown."""
+    if payoffs is None or not roles.has_repayment:
         return ""
     return (
-        f"Only {1 - sizes[UNKNOWN] / sizes.sum():.0%} of applicants have an outcome, and accuracy, "
-        "TPR, FPR and profit cover those alone. Where only approved loans have one, these figures "
-        "say nothing of the applicants who were denied."
+        f"Profit assumes a gain of {payoffs.gain:,.10g} or a loss of {payoffs.loss:,.10g} on each "
+        f"{'unit lent' if roles.amount else 'loan'}."
     )
 
 
@@ -211,12 +236,21 @@ def capitalized(text: str) -> str:
 def judged_on(study: Study) -> str:
     """Say which rows an option's numbers describe."""
     applicants = study.judged().sizes.sum()
-    if study.settings.split.test_size == 0:
+    if (later := study.settings.split.test_from) and not study.on_training:
+        return f"Judged on the {applicants:,.0f} applicants with {later.column} from {later.since}."
+    if study.settings.split.test_size == 0 and not later:
         return f"Fitted and judged on all {applicants:,.0f} applicants."
     if study.on_training:
         return f"Showing the {applicants:,.0f} training applicants."
-    if study.dataset.is_cross_fitted:
-        return f"Judged on all {applicants:,.0f} applicants, each fifth by a fit to the rest."
+    if study.is_cross_validated:
+        score = study.roles.score
+        return joined(
+            f"Expected on new applicants, from judging each fifth of these {applicants:,.0f} by a "
+            "fit to the rest.",
+            f"Who is approved by thresholds on {score.column} itself is a plain count."
+            if score
+            else "",
+        )
     return f"Judged on {applicants:,.0f} held-out applicants."
 
 

@@ -205,12 +205,12 @@ def _options(analysis: Analysis, review: Review, options: ReviewedOptions) -> li
     """
     disclosure = report_disclosure(analysis, review)
     if options.frontier:
-        frontier = disclosed_frontier(disclosure, options.frontier, options.payoffs)
+        frontier = disclosed_frontier(disclosure, options.frontier)
         options = replace(options, frontier=frontier)
     caution = _INTERPOLATED_FRONTIER if disclosure.is_needed else ""
     sections = [Section("The options", [_scope(analysis), *present_options(options, caution)])]
     if options.frontier:
-        fixes = disclosed_fixes(disclosure, compare_fixes(analysis), options.payoffs)
+        fixes = disclosed_fixes(disclosure, compare_fixes(analysis))
         heading = Text("For comparison, each method's best", "heading")
         sections[0].parts.extend(
             [heading, cheapest_fix(fixes), *present_fixes(fixes), *fixes_warnings(fixes)]
@@ -252,10 +252,13 @@ def _method(analysis: Analysis, options: ReviewedOptions | None, obstacles: list
         _OF_ESTIMATES if analysis.study.cohort.is_estimated else _INTERVALS,
         *obstacles,
     ]
-    if options and scenario.split.test_size != 0:
+    if options and (scenario.split.test_size != 0 or scenario.split.test_from):
+        drawn = f", which are drawn with seed {scenario.split.seed}" * (
+            not scenario.split.test_from
+        )
         parts.append(
-            "Models and thresholds never see the rows that judge them, which are drawn with seed "
-            f"{scenario.split.seed}. {wording.judged_on(analysis.study)} The "
+            "Models and thresholds never see the rows that judge them"
+            f"{drawn}. {wording.judged_on(analysis.study)} The "
             "findings use every row."
         )
     if options and not scenario.roles.score:

@@ -7,14 +7,19 @@ from contextlib import suppress
 import numpy as np
 import polars as pl
 
-from fairness_core.base.arrays import Ints
 from fairness_core.base.errors import InputError
 from fairness_core.data.grouping import Grouping, RecordedGroups
 from fairness_core.evaluation.evaluation import Evaluation
 from fairness_core.files.table import Table
+from fairness_core.measure.confusion import UNKNOWN
 from fairness_core.questions.analysis import Analysis
 from fairness_core.questions.compare.options.result import option_to_export, recommendable
-from fairness_core.questions.explore.formula.handover import decide_new_file, own_decisions
+from fairness_core.questions.cutoff import lacks_cutoff
+from fairness_core.questions.explore.formula.handover import (
+    cross_validated,
+    decide_new_file,
+    own_decisions,
+)
 from fairness_core.questions.explore.sharing.disclosed import report_disclosure
 from fairness_core.questions.explore.sharing.result import share
 from fairness_core.render.display import spreadsheet_text
@@ -22,6 +27,7 @@ from fairness_core.render.wording import no_fix_name
 from fairness_core.render.workbook import render_workbook
 from fairness_core.reporting.document import build_document
 from fairness_core.reporting.html import render_html
+from fairness_core.reporting.package import model_zip
 from fairness_core.scenario import Review
 from fairness_core.scenario.review import BASELINE
 
@@ -43,29 +49,47 @@ def report_html(analysis: Analysis, review: Review) -> bytes:
 
 
 def decisions_csv(analysis: Analysis, review: Review) -> bytes:
-    """Return a CSV of every row in use, with its score and chance of approval under one option."""
+    """Return a CSV of every row in use, with its score and chance of approval under one option.
+
+    The later columns are what a reader needs to work out the option's cost.
+    """
     option, evaluation = option_to_export(analysis, review)
-    cohort, decided = evaluation.study.cohort, own_decisions(evaluation)
-    rows = decided["at"].to_numpy()
+    cohort = evaluation.study.cohort
     columns = {
-        "row": cohort.file_rows[rows] + 1,
-        **_group_column(cohort.grouping, rows),
-        "outcome": pl.Series(["unfavorable", "favorable", None]).gather(cohort.outcome[rows]),
-        **decided.select("applicants", "held_out", "score", "approved").to_dict(),
+        "row": cohort.file_rows + 1,
+        **_group_column(cohort.grouping),
+        "outcome": pl.Series(["unfavorable", "favorable", None]).gather(cohort.outcome),
+        **own_decisions(evaluation),
     }
     if cohort.decision is not None:
         columns["decision_on_record"] = pl.Series(["denied", "approved", None]).gather(
-            cohort.decision[rows]
+            cohort.decision
         )
+    behind = cross_validated(evaluation) | _of_the_baseline(analysis, evaluation)
+    if assumed := evaluation.study.assumed:
+        chances = assumed.default_odds.chances(cohort.file_rows, assumed.denied_risk)
+        behind["assumed_chance_of_default"] = np.where(cohort.outcome == UNKNOWN, chances, np.nan)
+    if cohort.amount is not None:
+        behind["amount"] = cohort.amount
     frame = _with_option(pl.DataFrame(columns), option, evaluation)
-    return _csv(frame.with_columns(decided["fold"]) if "fold" in decided else frame)
+    return _csv(frame.hstack(pl.DataFrame(behind, nan_to_null=True)))
 
 
-def _group_column(grouping: Grouping, rows: Ints) -> dict[str, pl.Series]:
+def _of_the_baseline(analysis: Analysis, option: Evaluation) -> dict[str, np.ndarray]:
+    """Return the baseline's decisions, unless it is the option or is on other rows."""
+    if lacks_cutoff(analysis.study.roles) or option.study is not analysis.study:
+        return {}
+    if option == (baseline := analysis.baseline):
+        return {}
+    decided = own_decisions(baseline) | cross_validated(baseline)
+    return {f"baseline_{name}": decided[name] for name in decided if name.endswith("approved")}
+
+
+def _group_column(grouping: Grouping) -> dict[str, pl.Series]:
     """Return a column with each row's group, or no column if the groups are only estimated."""
     if not isinstance(grouping, RecordedGroups):
         return {}
-    return {"group": pl.Series(map(spreadsheet_text, grouping.names)).gather(grouping.codes[rows])}
+    return {"group": pl.Series(map(spreadsheet_text, grouping.names)).gather(grouping.codes)}
 
 
 def new_decisions_csv(analysis: Analysis, review: Review, table: Table) -> tuple[bytes, list[str]]:
@@ -96,4 +120,6 @@ EXPORTS: dict[str, Callable[[Analysis, Review], bytes]] = {
     ".html": report_html,
     ".xlsx": lambda analysis, review: render_workbook(build_document(analysis, review)),
     ".csv": decisions_csv,
+    ".zip": model_zip,
+    ".json": lambda _, review: review.to_json().encode(),
 }

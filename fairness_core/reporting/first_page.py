@@ -40,7 +40,6 @@ from fairness_core.questions.compare.options.words import (
 )
 from fairness_core.questions.cutoff import CutoffNeededError
 from fairness_core.questions.data.composition.words import attribute_caution, leak_caution
-from fairness_core.questions.explore.frontier.axes import goal_metric
 from fairness_core.questions.explore.sharing.disclosed import (
     disclosed_options,
     disclosed_search,
@@ -85,7 +84,7 @@ def brief(analysis: Analysis, review: Review, compared: ReviewedOptions | None =
         obstacles.append(f"No options are compared. {error}")
     try:
         search = search_alternatives(analysis)
-        search = search and disclosed_search(search, analysis.scenario.payoffs)
+        search = search and disclosed_search(search)
     except InputError as error:
         obstacles.append(f"No alternative was searched for. {error}")
     return Brief(analysis, review, audit, options, search, obstacles)
@@ -267,7 +266,9 @@ def _of_the_price(analysis: Analysis) -> str:
 
 def _choices(summary: Brief) -> Parts:
     """Present the options' gaps and costs in brief, and the search for an alternative."""
-    options, searched = summary.options, summary.search and search_verdict(summary.search)
+    options, search = summary.options, summary.search
+    # Figures from other rows than the options' would give one option two costs.
+    searched = search and search_verdict(search, with_figures=not search.has_own_rows)
     parts: Parts = [
         f"A less discriminatory alternative was searched for. {searched}" if searched else ""
     ]
@@ -276,12 +277,12 @@ def _choices(summary: Brief) -> Parts:
     baseline, table = options.evaluations[0], options.table
     study, gap = baseline.study, wording.CRITERIA[baseline.criterion].plainly
     shown = sorted({*range(1, len(table))[:_MOST_OPTIONS], *filter(None, [options.recommended])})
-    metric = goal_metric(study, summary.analysis.scenario.target)
+    metric = options.metric
     frame = table.loc[shown].assign(
         cost=[
             ""
             if np.isnan(table[f"{metric}_change"][at])
-            else wording.capitalized(cost_in_words(table.loc[at], metric, study.roles))
+            else wording.capitalized(cost_in_words(table.loc[at], metric, study))
             for at in shown
         ],
         name=[f"{table['name'][at]} ({option_method(options, at)})" for at in shown],
@@ -299,7 +300,11 @@ def _choices(summary: Brief) -> Parts:
         f"These are what-ifs. Under the baseline, {wording.no_fix_name(study)}, the gap in {gap} "
         f"is {wording.points(table['gap'][0])}.",
         Display("Options in brief", frame, fields),
-        aside(wording.judged_with_chance(baseline)),
+        aside(
+            wording.judged_with_chance(baseline),
+            wording.profit_basis(options.payoffs if metric == "profit" else None, study.roles),
+            wording.outcome_caution(study) * bool(study.denied_risks),
+        ),
         *parts,
     ]
 

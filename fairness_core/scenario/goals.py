@@ -40,3 +40,4 @@ class Target(Settings):
     # Given, it starts a search for an alternative that gives up at most this much: a fraction of
     # the decisions' accuracy, or of the baseline's profit.
     accepted_loss: Share | None = None
+    any_direction: bool = False  # whether a candidate may reverse a feature's evident direction

@@ -3,11 +3,12 @@
 from typing import TYPE_CHECKING, Any, Literal, Self
 
 from fairness_core.scenario.formats import packed, unpacked, up_to_date
-from fairness_core.scenario.goals import Stakes, Target
+from fairness_core.scenario.goals import Payoffs, Stakes, Target
 from fairness_core.scenario.inputs import QuestionInputs
 from fairness_core.scenario.option import Model, Option, Penalty, Policy
 from fairness_core.scenario.page_state import PageState
-from fairness_core.scenario.study import StudySettings
+from fairness_core.scenario.sources import File
+from fairness_core.scenario.study import USUAL_TEST_SIZE, StudySettings
 
 
 class Scenario(PageState, QuestionInputs, StudySettings):
@@ -21,6 +22,8 @@ class Scenario(PageState, QuestionInputs, StudySettings):
     penalty : float
         Lambda.
     cutoff_rule : "same-approvals", "most-accurate", "most-profitable" or "half"
+    denied_risk : float
+        What the odds of default are multiplied by, for a denied applicant with no outcome.
     split, screening, payoffs : dict, optional
         Such as {"test_size": 0.3, "seed": 0}, a `Screening` and {"gain": 1000, "loss": 2000}.
 
@@ -45,7 +48,26 @@ class Scenario(PageState, QuestionInputs, StudySettings):
 
     @property
     def study(self) -> StudySettings:
-        return StudySettings(**{name: getattr(self, name) for name in StudySettings.model_fields})
+        """The study's settings.
+
+        A search needs rows that played no part in it. So while there is one, rows are held out for
+        every page alike, and the rule that is handed over is the one that was judged.
+        """
+        study = StudySettings(**{name: getattr(self, name) for name in StudySettings.model_fields})
+        if self.target.accepted_loss is None or self.split.test_size is not None:
+            return study
+        return study.with_setting("split.test_size", USUAL_TEST_SIZE)
+
+    @property
+    def asked_payoffs(self) -> Payoffs | None:
+        """The payoffs, or None if the user has not asked for a profit on their own data."""
+        is_asked = (
+            self.target.for_profit
+            or self.cutoff_rule == "most-profitable"
+            or self.axes.merit == "profit"
+            or self.payoffs != Payoffs.usual(bool(self.roles.amount))
+        )
+        return self.payoffs if is_asked or not isinstance(self.source, File) else None
 
     @property
     def option(self) -> Option:

@@ -32,6 +32,9 @@ class Simulation(Settings):
     seed: Seed = 1
     hidden: bool = False  # behind surnames and ZIP codes; the groups are then the Census's six
     place_link: Share = 0.0  # if so, how much of a group's effect works through its areas
+    has_lender: bool = False  # who scores the applicants, and learns only its own loans' outcomes
+    insight: Share = 0.0  # if so, how much its officers see of what the file does not hold
+    shows_truth: bool = False  # and whether the file also says who would have repaid
 
     @model_validator(mode="after")
     def _census_groups(self) -> Self:

@@ -83,7 +83,7 @@ class Facts:
 
     def result(self) -> Row:
         current = self._analysis.current
-        results = judge_all(current.study, [current.option])
+        results = judge_all([current])
         return summary_against_first(current, results, self.scenario.payoffs).iloc[0].to_dict()
 
     def groups(self) -> list[Row]:

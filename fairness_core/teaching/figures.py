@@ -6,6 +6,7 @@ from typing import Literal
 import pandas as pd
 import plotly.graph_objects as go
 
+from fairness_core.evaluation.evaluation import judge_all
 from fairness_core.evaluation.summaries import summary
 from fairness_core.questions.analysis import Analysis
 from fairness_core.questions.audit.disparity.charts import forest_figure
@@ -39,7 +40,7 @@ FigureName = Literal[
 
 
 def _frontier(analysis: Analysis) -> go.Figure:
-    numbers = summary(analysis.current, analysis.current.result(), analysis.scenario.payoffs)
+    numbers = summary(analysis.current, judge_all([analysis.current]), analysis.scenario.payoffs)
     numbers["auc"] = analysis.current.counts().overall_auc()
     now = Series("Now", numbers, ["now"], theme.WARNING, "star", 18)
     return tradeoff_figure(frontier_for(analysis, analysis.baseline), axes_for(analysis), [now])

@@ -13,7 +13,7 @@ import streamlit as st
 
 from fairness_core.base.errors import InputError
 from fairness_core.data.examples import starting_scenario
-from fairness_core.data.simulator import attribute_of
+from fairness_core.data.simulator import roles_of
 from fairness_core.hosting import uploads, visitors
 from fairness_core.inspection import proposal
 from fairness_core.questions.analysis import Analysis
@@ -72,10 +72,12 @@ def open_builtin(chosen: Simulation | Example) -> None:
     One simulation has the same features as another, so the settings carry over between them.
     """
     if isinstance(chosen, Simulation) and isinstance(source(), Simulation):
-        was_hidden = getattr(source(), "hidden", False)
+        before = source()
+        assert isinstance(before, Simulation)
         propose(source=chosen)
-        if chosen.hidden != was_hidden:
-            change_roles(protected=attribute_of(chosen).model_dump())
+        old, new = (roles_of(settings).model_dump() for settings in (before, chosen))
+        if changed := {role: new[role] for role in new if new[role] != old[role]}:
+            change_roles(**changed)
     elif chosen == state.scenario().source:
         discard()
     else:

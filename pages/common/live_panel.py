@@ -9,7 +9,7 @@ from fairness_core.questions.analysis import Analysis
 from fairness_core.questions.explore.frontier.axes import axes_for, goal_metric
 from fairness_core.questions.explore.frontier.result import trace_frontier
 from fairness_core.questions.explore.panel.feed import Feed
-from fairness_core.questions.explore.panel.result import position, sliders
+from fairness_core.questions.explore.panel.result import assumptions, position, sliders
 from fairness_core.render.web import PANEL_SCRIPTS, as_json
 from fairness_core.scenario import Axes, Option, Payoffs, Scenario
 from pages.common import bridge, sources, state
@@ -24,13 +24,18 @@ def curves(analysis: Analysis) -> tuple[bytes, Feed]:
     """Return the panel's fixed data as JSON, and the feed that encodes the sliders' positions."""
     scenario, study = analysis.scenario, analysis.study
     for_profit = goal_metric(study, scenario.target) == "profit"
-    key = analysis.current.unpenalized().option, axes_for(analysis), scenario.payoffs, for_profit
+    key = (
+        analysis.current.unpenalized().option,
+        axes_for(analysis),
+        scenario.asked_payoffs,
+        for_profit,
+    )
     return _curves(study, *key)
 
 
 @cached(size=8)
 def _curves(
-    study: Study, option: Option, axes: Axes, payoffs: Payoffs, for_profit: bool
+    study: Study, option: Option, axes: Axes, payoffs: Payoffs | None, for_profit: bool
 ) -> tuple[bytes, Feed]:
     """Work out the results at every slider position, and the frontier, and encode them."""
     start, identity = (
@@ -48,7 +53,9 @@ def _curves(
 def show(analysis: Analysis) -> None:
     """Draw the live panel, and apply each move made in it to the scenario."""
     fixed, feed = curves(analysis)
-    moving = feed.position(position(analysis), analysis.scenario.payoffs)
+    moving = feed.position(position(analysis), analysis.scenario.asked_payoffs)
+    if assumed := assumptions(analysis):
+        moving["assumed"] = feed.assumptions(assumed, analysis.study, analysis.scenario.payoffs)
     bridge.mount("live_panel", "panel", PANEL_SCRIPTS, "panel", fixed)
     bridge.sync("panel", moving, lambda move: state.attempt(lambda: _moved(state.scenario(), move)))
 

@@ -26,6 +26,7 @@ _ON_THE_DATA_PAGE: dict[str | None, str] = {
     "score": "the baseline",
     "features": "the features",
     "test_size": "the held-out share",
+    "test_from": "the date to test from",
     "min_group_size": "the smallest group to judge",
     "lower_is_better": "which way the score runs",
     **dict.fromkeys(Reading.model_fields, "how the file is read"),
@@ -108,6 +109,32 @@ def subject(analysis: Analysis, path: str, offered: Sequence[Subject], shown: Su
             label_visibility="collapsed",
             **state.setting(path, shown=shown),
         )
+
+
+def denied_risk(analysis: Analysis) -> None:
+    """Ask for the denied risk, if some of the denied have no outcome."""
+    if analysis.study.denied_risks:
+        meaning = "A denied applicant's odds of default, as a multiple of a like borrower's."
+        binding = state.setting("denied_risk")
+        st.number_input(
+            "Denied risk", 0.1, 100.0, step=0.5, format="%g", help=meaning, width=130, **binding
+        )
+
+
+def money(
+    label: str, path: str, meaning: str | None = None, step: float = 100.0, width: Any = "stretch"
+) -> None:
+    """Draw an input for an amount of money, bound to the setting at `path`."""
+    st.number_input(
+        label, 0.0, 1e12, step=step, format="%g", help=meaning, width=width, **state.setting(path)
+    )
+
+
+def payoffs(analysis: Analysis, width: Any = "stretch") -> None:
+    """Ask for the lender's gain and loss."""
+    step = 0.01 if analysis.scenario.roles.amount else 100.0
+    money("Gain on a repaid loan", "payoffs.gain", step=step, width=width)
+    money("Loss on a default", "payoffs.loss", step=step, width=width)
 
 
 def adopt_one_of(options: Mapping[str, Option]) -> None:

@@ -1,13 +1,18 @@
 """What each column is for. The form edits the draft's roles, which are plain dicts until valid."""
 
+from datetime import date
+
+import numpy as np
 import streamlit as st
 
 from fairness_core.files.table import Table
+from fairness_core.inspection.column_kinds import dates_in, is_date
 from fairness_core.inspection.first_look import holds_numbers
 from fairness_core.inspection.score_proposal import ScoreProposal, propose_score
 from fairness_core.questions.analysis import Analysis
 from fairness_core.questions.data.inspection.words import score_evidence
 from fairness_core.render import wording
+from fairness_core.scenario.study import USUAL_TEST_SIZE
 from pages.common import draft, proposed, state, text, widgets
 from pages.common.proposed import Fields
 from pages.forms import attribute, filters, model, results
@@ -22,7 +27,7 @@ def choose(table: Table, roles: Fields, analysis: Analysis | None) -> None:
         draw(table, roles, analysis)
     _rows_and_counts(table, roles)
     with st.expander("Advanced settings"):
-        _advanced()
+        _advanced(table)
 
 
 def confirm(table: Table, roles: Fields, trial: Analysis | None) -> None:
@@ -124,7 +129,7 @@ def _rows_and_counts(table: Table, roles: Fields) -> None:
         )
 
 
-def _advanced() -> None:
+def _advanced(table: Table) -> None:
     """Draw the settings for the split, the ridge penalty and the flagging of groups."""
     with st.grid(2):
         usual = "Five folds below 10,000 applicants, and otherwise 0.3."
@@ -133,10 +138,39 @@ def _advanced() -> None:
             "Held-out share", 0.0, 0.9, None, 0.05, help=usual, placeholder="Automatic", **binding
         )
         st.number_input("Seed of the split", 0, 2**32 - 1, **state.setting("split.seed"))
+        _test_from(table)
         st.number_input("Smallest group to judge", 1, **state.setting("screening.min_group_size"))
         st.number_input("Ridge", 0.0, step=1.0, **state.baseline_setting("model.ridge"))
         st.number_input("Flag a DI below", 0.01, 1.0, step=0.05, **state.setting("screening.low"))
         st.number_input("Flag a DI above", 1.0, 100.0, step=0.05, **state.setting("screening.high"))
+
+
+def _test_from(table: Table) -> None:
+    """Ask for a date from which applicants are held out, if the file has dates."""
+    if not (dated := [name for name in table.names if is_date(table, name)]):
+        return
+    later, set_later = state.scenario().split.test_from, state.setter("split.test_from")
+
+    def choose(name: str | None) -> None:
+        days = dates_in(table, name) if name else np.array([], "datetime64[D]")
+        if len(days := np.sort(days[~np.isnat(days)])):
+            since = days[int(len(days) * (1 - USUAL_TEST_SIZE))].astype("datetime64[D]").item()
+            set_later({"column": name, "since": since})
+        else:
+            set_later(None)
+
+    meaning = "Train on earlier applicants and judge on later ones, in place of a random share."
+    binding = state.controlled("test column", later and later.column, choose)
+    st.selectbox(
+        "Test on later applicants, by", dated, None, placeholder="No", help=meaning, **binding
+    )
+    if later:
+        st.date_input(
+            "Test from",
+            min_value=date.min,
+            max_value=date.max,
+            **state.setting("split.test_from.since"),
+        )
 
 
 _QUESTIONS = {

@@ -1,5 +1,6 @@
 """Where the rows come from: an upload, a file given at launch, the simulator or an example."""
 
+from collections.abc import Callable
 from typing import Any
 
 import streamlit as st
@@ -118,8 +119,20 @@ def _simulate() -> None:
                 help=meaning,
                 **binding("place_link"),
             )
+        _lender(settings, binding)
         st.number_input("Applicants", 100, limits.SIMULATED_ROWS, step=1000, **binding("size"))
         st.number_input("Seed", 0, 2**32 - 1, **binding("seed"))
+
+
+def _lender(settings: Simulation, binding: Callable[[str], dict[str, Any]]) -> None:
+    """Draw the controls for a lender who learns only how its own loans end."""
+    meaning = "It adds a score and a decision, and the denied get no outcome, as in a real file."
+    st.toggle("A lender sees only its own loans", help=meaning, **binding("has_lender"))
+    if settings.has_lender:
+        meaning = "How much the lender's officers know that the file does not hold."
+        st.slider("Officers' insight", 0.0, 1.0, step=0.01, help=meaning, **binding("insight"))
+        meaning = "Adds truly_repaid. Make it the outcome to see what a fix really costs."
+        st.toggle("Show who would have repaid", help=meaning, **binding("shows_truth"))
 
 
 def _groups(settings: Simulation) -> None:

@@ -7,7 +7,9 @@ from urllib.parse import parse_qs, urlsplit
 import numpy as np
 
 from fairness_core import Analysis, Scenario
+from fairness_core.evaluation.evaluation import Judged
 from fairness_core.evaluation.summaries import summary
+from fairness_core.measure.confusion import Confusion
 from fairness_core.render.wording import number, points
 from fairness_core.scenario import GroupRule, Policy
 
@@ -66,6 +68,8 @@ def check_against_core(visitor, analysis):
             assert shown["rate"][1] == f"{group.approved:,.0f} of {group.n:,}"
 
     worst = result.most_affected(cohort.reference, core.study.compared)
+    stacked = Confusion.joined([result])
+    counted = summary(core.current, Judged(stacked, stacked), core.scenario.asked_payoffs)
     expected = {
         "accuracy": number(result.accuracy, ".1%"),
         "di": number(np.nan if worst is None else table["di"][worst]),
@@ -73,7 +77,7 @@ def check_against_core(visitor, analysis):
         "spdNote": f"{result.overall_rate:.1%} approved overall",
         "tprGap": points(result.spread((1,), core.study.compared), "pts"),
         "fprGap": points(result.spread((0,), core.study.compared), "pts"),
-        "profit": number(summary(core.current, result, core.scenario.payoffs)["profit"][0], ",.0f"),
+        "profit": number(counted["profit"][0], ",.0f"),
     }
     assert {name: screen["tiles"][name] for name in expected} == expected
     if worst is not None and not result.trivial:
@@ -81,6 +85,7 @@ def check_against_core(visitor, analysis):
         ends = np.sort(result.rate[core.study.compared])[[0, -1]]
         assert np.allclose(np.float64(rates), 100 * ends, atol=0.501)
     if not cohort.is_estimated:
+        result = result.on_record or result
         denied, approved = (result.total - result.approved)[:, 1], result.approved[:, 0]
         for at in np.flatnonzero(core.study.compared):
             counts = [

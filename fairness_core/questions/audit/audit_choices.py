@@ -8,6 +8,7 @@ from fairness_core.questions.audit.disparity.result import (
     OF_THE_FILE,
     Audit,
     audit_of_option,
+    audit_of_the_rule,
     subject_of_findings,
 )
 from fairness_core.scenario import Attribute, Outcome, Roles, Subject
@@ -156,11 +157,15 @@ def among(offered: list[Subject], chosen: Subject | None) -> Subject | None:
     return chosen if chosen in offered else None
 
 
-def audit_of(analysis: Analysis, subject: Subject | None = None) -> Audit:
-    """Return the audit of `subject` or, by default, of the subject that the user chose."""
+def audit_of(analysis: Analysis, subject: Subject | None = None, by_name: bool = False) -> Audit:
+    """Return the audit of `subject` or, by default, of the subject that the user chose.
+
+    Ask for it `by_name` to show single applicants, whose decisions must be the one rule's.
+    """
     study, subject = analysis.study, subject or chosen_subject(analysis)
+    audited = audit_of_the_rule if by_name else audit_of_option
     if subject == "option":
-        return audit_of_option(study, analysis.current.option)
+        return audited(study, analysis.current.option, "option")
     if subject == "baseline" and not analysis.baseline.uses_recorded_scores:
-        return audit_of_option(study, analysis.baseline.option, "baseline")
+        return audited(study, analysis.baseline.option, "baseline")
     return OF_THE_FILE[subject](study)

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from fairness_core.base.arrays import Bools
+from fairness_core.base.arrays import Bools, Floats
 from fairness_core.measure.confusion import Confusion
 from fairness_core.render.charts import theme
 
@@ -46,6 +46,18 @@ class Scale:
         values = points[self.column]
         # A ratio is drawn as the lower rate over the higher, so that 1 is always an end.
         return self.times * (values.where(~(values > 1), 1 / values) if self.ideal else values)
+
+    def shifts(self, points: pd.DataFrame) -> Floats | None:
+        """Return what each denied risk adds, by point and risk, or None if it adds nothing."""
+        name = f"{self.column.removesuffix('_change')}_shifts"
+        return self.times * np.array(points[name].tolist()) if name in points else None
+
+    def ends(self, points: pd.DataFrame) -> tuple[pd.Series, pd.Series]:
+        """Return each point's lowest and highest value over the denied risks."""
+        values, shifts = self.of(points), self.shifts(points)
+        if shifts is None or not len(points):
+            return values, values
+        return values + shifts.min(axis=1), values + shifts.max(axis=1)
 
 
 def roc_figure(
@@ -104,7 +116,29 @@ def frontier_figure(series: Sequence[Series], x: Scale, y: Scale) -> go.Figure:
             for method in series
         ]
     )
+    # The bands come last, so that a clicked trace's number is still that of its series.
+    traces += [_band(method, x, y) for method in series if _has_band(method, y)]
     return theme.figure(traces, x=_axis(x, shown), y=_axis(y, shown))
+
+
+def _has_band(method: Series, y: Scale) -> bool:
+    return len(method.points) > 1 and method.shown_whole and y.shifts(method.points) is not None
+
+
+def _band(method: Series, x: Scale, y: Scale) -> dict[str, Any]:
+    """Shade where a method's curve lies over the range of denied risks."""
+    points = method.points.iloc[x.of(method.points).argsort(kind="stable")]
+    along, (low, high) = x.of(points).tolist(), y.ends(points)
+    return {
+        "type": "scatter",
+        "mode": "none",
+        "x": along + along[::-1],
+        "y": [*low, *high[::-1]],
+        "fill": "toself",
+        "fillcolor": theme.faded(method.color, 0.15),
+        "hoverinfo": "skip",
+        "showlegend": False,
+    }
 
 
 def _hover(setting: str, point: Mapping[str, Any]) -> str:
@@ -114,9 +148,10 @@ def _hover(setting: str, point: Mapping[str, Any]) -> str:
 
 def _axis(scale: Scale, points: pd.DataFrame) -> dict[str, Any]:
     """Return an axis that spans the points, starting from the ideal if it is a disparity's."""
-    values = scale.of(points).dropna()
+    values = pd.concat(scale.ends(points)).dropna()
     low, high = (values.min(), values.max()) if len(values) else (0.0, 1.0)
-    least = scale.least_span * (scale.times if scale.column != "profit" else max(abs(high), 1))
+    is_money = scale.column.startswith("profit")
+    least = scale.least_span * (max(abs(high), 1) if is_money else scale.times)
     if scale.ideal is None:
         low = min(low, high - least)
         ends = [low - 0.1 * (high - low), high + 0.1 * (high - low)]

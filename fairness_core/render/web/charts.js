@@ -30,10 +30,18 @@ class Chart {
 
   async draw(url, config, onClick) {
     const Plotly = await loadPlotly(url);
-    await Plotly.react(this.plot, this.figure.data, this.figure.layout, { ...config, staticPlot: !onClick });
+    this.Plotly = Plotly;
+    // Plotly changes the traces that it is given, and `shift` needs them as they were.
+    await Plotly.react(this.plot, structuredClone(this.figure.data), this.figure.layout, { ...config, staticPlot: !onClick });
     this.plot.removeAllListeners?.("plotly_click");
     if (onClick) this.plot.on("plotly_click", ({ points: [point] }) => onClick(point));
     followSize(Plotly, this.plot);
+  }
+
+  // Moves each point of the first traces up or down from where it was first drawn.
+  shift(byTrace) {
+    const y = byTrace.map((shifts, trace) => shifts.map((shift, point) => this.figure.data[trace].y[point] + shift));
+    this.Plotly?.restyle(this.plot, { y }, [...y.keys()]);
   }
 
   place(x, y) {
@@ -77,8 +85,8 @@ function rocPoints(curves, stop, group) {
 
 // Three stacked outlines: everyone, those with a known outcome, and the favorable.
 function histogramPaths(curves, stop, group) {
-  const { total, isDefined } = curves.groups[group];
-  const edges = stop.bins.map((at) => stop.approved[at][group]);
+  const { recorded: total, isDefined } = curves.groups[group];
+  const edges = stop.bins.map((at) => (stop.recorded ?? stop.approved)[at][group]);
   const nobody = [0, 0, 0];
   [edges[0], edges[edges.length - 1]] = curves.lowerIsBetter ? [nobody, total] : [total, nobody];
   const toward = isDefined * (curves.lowerIsBetter ? 1 : -1);

@@ -10,6 +10,7 @@ class Panel {
     Object.assign(this, { root, curves, view: new View(root, curves), moves: 0, pointsTried: 0, unanswered: null });
     this.slider = root.querySelector("#lp-penalty");
     this.box = root.querySelector("#lp-penalty-box");
+    this.riskSlider = root.querySelector("#lp-risk");
     this.link = root.querySelector("#lp-linked");
     this.inputs = this.view.sections.map((section) => section.querySelectorAll("input"));
     this.tour = new Tour(this);
@@ -31,6 +32,9 @@ class Panel {
     this.link.checked = isShared && !this.unlinked;
     this.link.disabled = this.curves.isEstimated;
     this.slider.max = this.stops.length - 1;
+    this.riskSlider.closest(".lp-risk").hidden = !position.assumed;
+    this.root.classList.toggle("lp-assumed", Boolean(position.assumed));
+    if (position.assumed) Object.assign(this.riskSlider, { max: position.assumed.byRisk.length - 1, value: position.assumed.stated });
     this.root.hidden = false;
     this.root.classList.remove("lp-waiting");
     this.root.dataset.settled = position.answers;
@@ -56,14 +60,18 @@ class Panel {
         const at = nearest(stop.thresholds, this.dragged.get(group));
         const threshold = stop.thresholds[at];
         const steps = [{ threshold, probability: 1 }];
-        const counts = { approved: stop.approved[at][group], lent: stop.lent?.[at][group], approximate: stop.approximate?.[at][group] };
-        return { threshold, steps, mixed: "", ...counts };
+        return { threshold, steps, mixed: "", ...countsOf(stop, (byThreshold) => byThreshold[at][group]) };
       }
       const steps = sent.steps[group];
       const threshold = steps.toSorted((a, b) => b.probability - a.probability)[0].threshold ?? nobody;
-      const counts = { approved: sent.approved[group], lent: sent.lent?.[group], approximate: sent.approximate?.[group] };
-      return { threshold, steps, mixed: sent.mixed[group], ...counts };
+      return { threshold, steps, mixed: sent.mixed[group], ...countsOf(this.atRisk() ?? sent, (byGroup) => byGroup[group]) };
     });
+  }
+
+  // The counts at the denied risk on its slider. They are only for the position that the server sent.
+  atRisk() {
+    const { assumed, penalty } = this.position;
+    return assumed && !this.dragged.size && this.penalty === penalty ? assumed.byRisk[this.riskSlider.valueAsNumber] : null;
   }
 
   isShared(rules) {
@@ -76,17 +84,31 @@ class Panel {
     const rules = this.rules();
     this.root.classList.toggle("lp-dragged", held !== null);
     if (isNewStop) view.showStop(stop);
-    this.result = measure(curves, rules, position.payoffs);
+    const { assumed } = position;
+    const atRisk = this.atRisk();
+    const assuming = atRisk ? { ...curves, groups: curves.groups.map((group, at) => ({ ...group, total: atRisk.total[at] })) } : curves;
+    this.result = measure(assuming, rules, position.payoffs);
     const isBaseline = position.startsAtBaseline && !stop.penalty && this.preset === "start";
-    const measured = ({ approved, approximate }) => measure(curves, approved.map((own, at) => ({ approved: own, approximate: approximate?.[at] })));
-    view.showResult(this.result, rules, stop, isBaseline ? null : measured(position.baseline), measured(position.inForce.at(-1)));
+    const measured = (counts, on) => measure(on, counts.approved.map((_, at) => countsOf(counts, (byGroup) => byGroup[at])));
+    const isAsSent = !this.dragged.size && (!assumed || this.riskSlider.valueAsNumber === assumed.stated);
+    view.showResult(this.result, rules, stop, {
+      baseline: isBaseline ? null : measured((atRisk ?? position).baseline, assuming),
+      furthest: isAsSent ? measured(position.inForce.at(-1), curves) : {},
+      offChart: (merit) => ((!this.dragged.size && !stop.penalty && position.optimism[merit]) || 0) + (atRisk?.startShift[merit] ?? 0),
+      swap: isAsSent && assumed?.swaps[this.index],
+    });
+    if (assumed) {
+      const risk = `${assumed.byRisk[this.riskSlider.valueAsNumber].risk} × the odds`;
+      view.write({ risk });
+      this.riskSlider.setAttribute("aria-valuetext", risk);
+    }
     const { payoffs } = position;
     view.write({
       penaltyNote: stop.note || curves.words.penalty,
       presetNote: curves.presets.find(({ key }) => key === this.preset)?.meaning ?? "Thresholds that you have set.",
       profitNote: payoffs
         ? `+${stake(payoffs.gain)} or -${stake(payoffs.loss)} ${rules[0].lent ? "× amount" : "a loan"}`
-        : "needs repayment",
+        : curves.words.noProfit,
       footnote: position.footnote,
     });
     view.buttons.forEach((button, at) => button.setAttribute("aria-pressed", curves.presets[at].key === this.preset));
@@ -152,7 +174,10 @@ class Panel {
   }
 
   release() {
-    if (this.isMoving) this.send(this.dragged.size ? { policy: this.custom() } : {});
+    const { assumed } = this.position;
+    const at = this.riskSlider.valueAsNumber;
+    if (this.isMoving && assumed && at !== assumed.stated) this.ask({ choice: { denied_risk: assumed.byRisk[at].risk } });
+    else if (this.isMoving) this.send(this.dragged.size ? { policy: this.custom() } : {});
   }
 
   // For moves whose counts only the server has.
@@ -183,6 +208,14 @@ class Panel {
     };
     releasable(this.slider);
     typed(this.box, (penalty) => ({ penalty }));
+
+    this.riskSlider.oninput = () => {
+      this.isMoving = true;
+      const shifts = this.curves.charts?.shifts;
+      if (shifts) this.view.frontier.shift(shifts.map((byRisk) => byRisk[this.riskSlider.valueAsNumber]));
+      this.render(false);
+    };
+    releasable(this.riskSlider);
 
     this.inputs.forEach(([slider, box], group) => {
       const { title } = this.curves.groups[group];
@@ -228,6 +261,11 @@ class Panel {
     clearTimeout(this.keyTimer);
     this.keyTimer = setTimeout(() => this.release(), KEY_PAUSE_MS);
   }
+}
+
+// One group's counts, each picked from an array of them.
+function countsOf(tallies, pick) {
+  return Object.fromEntries(["approved", "recorded", "lent", "approximate"].map((name) => [name, tallies[name] && pick(tallies[name])]));
 }
 
 function showIn(box, text) {

@@ -1,4 +1,4 @@
-// Each group as a crowd of marks, in a lane for each outcome, on either side of the decision.
+// Each group as a crowd of marks, in a lane for each outcome on record, on either side of the decision.
 
 const LANES = [1, 0, 2]; // favorable, unfavorable, unknown
 // [most lanes in all, marks in a group, rows in a lane], so that every group fits on one screen.
@@ -7,9 +7,9 @@ const DENSITIES = [[4, 100, 6], [6, 100, 4], [10, 100, 3], [14, 50, 2], [Infinit
 class Crowd {
   constructor(root, curves, sections) {
     const drawn = curves.groups.filter((group) => group.compared);
-    const outcomes = LANES.filter((outcome) => drawn.some(({ total }) => total[outcome] > 0));
+    const outcomes = LANES.filter((outcome) => drawn.some(({ recorded }) => recorded[outcome] > 0));
     const [, marks, rows] = DENSITIES.find(([most]) => drawn.length * outcomes.length <= most);
-    const marksIn = ({ total }, outcome) => Math.max(Math.round((marks * total[outcome]) / sum(total)), 0);
+    const marksIn = ({ recorded }, outcome) => Math.max(Math.round((marks * recorded[outcome]) / sum(recorded)), 0);
     const longest = Math.max(...drawn.flatMap((group) => outcomes.map((outcome) => marksIn(group, outcome))));
     const crowds = root.querySelector(".lp-crowds");
     crowds.style.cssText = `--rows: ${rows}; --columns: ${2 * Math.ceil(longest / rows) + 1}; --labeled: 1`;
@@ -32,7 +32,7 @@ class Crowd {
   }
 
   show(result, rules) {
-    this.curves.groups.forEach(({ total, compared }, at) => {
+    this.curves.groups.forEach(({ recorded, compared }, at) => {
       const { rate, finding, isApproximate } = result.groups[at];
       const words = compared ? `${isApproximate ? "≈" : ""}${perHundred(rate.value)} in 100 approved` : "too few to judge";
       const approves = this.sections[at].querySelector(".lp-approves");
@@ -41,8 +41,9 @@ class Crowd {
       this.sections[at].classList.toggle("lp-approximate", isApproximate);
       this.sections[at].querySelector(".lp-mixed").textContent = rules[at].mixed;
       for (const lane of this.lanes[at]) {
-        const people = Math.max(total[lane.outcome], 0);
-        this.showLane(lane, share(this.curves.groups[at], rules[at].approved[lane.outcome], people) || 0, people);
+        const people = Math.max(recorded[lane.outcome], 0);
+        const approved = rules[at].recorded ?? rules[at].approved;
+        this.showLane(lane, share(this.curves.groups[at], approved[lane.outcome], people) || 0, people);
       }
     });
   }

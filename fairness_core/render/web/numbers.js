@@ -1,4 +1,5 @@
 // Sums and quotients of the counts that the server sent. Counts are [unfavorable, favorable, unknown].
+// Where outcomes are assumed, `approved` and `total` include them, and `recorded` does not.
 
 const sum = (values) => values.reduce((total, value) => total + value, 0);
 const quotient = (top, bottom) => (bottom ? top / bottom : NaN);
@@ -10,13 +11,13 @@ function share({ isDefined }, top, bottom) {
 
 function measure(curves, rules, payoffs) {
   const totals = curves.groups.map((group) => group.total);
-  const groups = rules.map(({ approved, approximate }, at) => {
+  const groups = rules.map(({ approved, recorded, approximate }, at) => {
     const part = (top, bottom) => ({ top, bottom, value: share(curves.groups[at], top, bottom) });
     return {
       compared: curves.groups[at].compared,
       isApproximate: Boolean(approximate),
       baseRate: part(totals[at][1], totals[at][0] + totals[at][1]),
-      rate: part(sum(approved), sum(totals[at])),
+      rate: part(sum(recorded ?? approved), sum(curves.groups[at].recorded)),
       tpr: part(approved[1], totals[at][1]),
       fpr: part(approved[0], totals[at][0]),
       precision: part(approved[1], approved[0] + approved[1]),
@@ -50,7 +51,7 @@ function measure(curves, rules, payoffs) {
     mostAffected: groups.indexOf(others.sort((a, b) => closeness(a) - closeness(b))[0]),
     accuracy: quotient(correct, known),
     approveAllAccuracy: quotient(sum(groups.map((group) => group.baseRate.top)), known),
-    overallRate: quotient(sum(groups.map(({ rate }) => rate.top)), sum(totals.flat())),
+    overallRate: quotient(sum(groups.map(({ rate }) => rate.top)), sum(groups.map(({ rate }) => rate.bottom))),
     profit: known && payoffs ? sum(money.map((lent) => payoffs.gain * lent[1] - payoffs.loss * lent[0])) : NaN,
     tprGap: spread("tpr"),
     fprGap: spread("fpr"),

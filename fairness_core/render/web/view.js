@@ -17,6 +17,7 @@ class View {
     this.write({
       accuracyName: words.accuracy,
       caution: words.caution,
+      frontierNote: words.frontier,
       crowdNote: fill(words.crowd, { marks: this.crowd.marks }),
       ruleName: curves.lowerIsBetter ? "Threshold: the highest score approved" : "Threshold: the lowest score approved",
       rocNote: curves.takesPenalty ? "ROC curves: solid now, dashed with no penalty" : "ROC curves",
@@ -101,7 +102,8 @@ class View {
   }
 
   // `baseline` is null while the panel shows it, and `furthest` is the result at the last lambda.
-  showResult(result, rules, stop, baseline, furthest) {
+  // `offChart` is what the frontier takes off each metric, and `swap` says whom this lambda swaps.
+  showResult(result, rules, stop, { baseline, furthest, offChart, swap }) {
     const { groups, words } = this.curves;
     const worst = result.groups[result.mostAffected];
     const reason = result.groups.filter((group) => group.compared).length < 2 ? "needs two groups" : "a group has no such rows";
@@ -122,15 +124,16 @@ class View {
       fprNote: gapNote(result.fprGap, words.unfavorable),
       profit: whole(result.profit),
       sentence: `${baseline ? words.option : words.baseline} ${this.sentence(result)}`,
-      cost: [stop.remark, baseline ? this.cost(result, baseline) : this.outlook(result, furthest), this.otherShare(result)].filter(Boolean).join(" "),
+      cost: [stop.remark, swap, baseline ? this.cost(result, baseline) : this.outlook(result, furthest), this.otherShare(result)].filter(Boolean).join(" "),
     });
     this.crowd.show(result, rules);
     this.slots.di.parentElement.classList.toggle("lp-flagged", worst?.finding === "flagged");
     result.groups.forEach((group, at) => this.showGroup(group, rules[at], at));
     if (!this.curves.charts) return;
-    const { disparity, merit } = this.curves.charts.axes;
+    const { axes: { disparity, merit }, origin } = this.curves.charts;
     const x = { gap: 100 * result.gap, di: Math.min(worst?.di, 1 / worst?.di) }[disparity];
-    this.frontierMarker(x, { accuracy: result.accuracy, auc: stop.overallAuc ?? NaN, profit: result.profit }[merit]);
+    const y = { accuracy: result.accuracy, auc: stop.overallAuc ?? NaN, profit: result.profit }[merit] - offChart(merit);
+    this.frontierMarker(x, origin === null ? y : (y - origin) * (merit === "accuracy" ? 100 : 1));
   }
 
   otherShare({ overallRate }) {

@@ -12,7 +12,7 @@ from fairness_core.base.errors import InputError
 from fairness_core.data.cohort import Cohort
 from fairness_core.data.grouping import EstimatedGroups
 from fairness_core.data.groups import refuse_identifiers
-from fairness_core.evaluation.applicants import judged_applicants
+from fairness_core.evaluation.applicants import judged_applicants, ruled_applicants
 from fairness_core.evaluation.evaluation import Evaluation
 from fairness_core.evaluation.study import Study
 from fairness_core.files.table import Table
@@ -48,8 +48,15 @@ class Audit:
 
     @cached()
     def result(self) -> Confusion:
-        """Return each group's applicants and approvals, counted by outcome."""
-        return self.cohort.confusion(self.approved)
+        """Return each group's applicants and approvals, counted by outcome.
+
+        The record's outcomes are as recorded. An option's include those that its study assumes.
+        """
+        on_record = self.cohort.confusion(self.approved)
+        if not (self.evaluation and (assumed := self.evaluation.study.assumed)):
+            return on_record
+        completed, rows = assumed.completed_cohort(self.cohort)
+        return replace(completed.confusion(self.approved[rows]), on_record=on_record)
 
     @property
     def is_of_a_model(self) -> bool:
@@ -257,4 +264,14 @@ def audit_of_option(study: Study, option: Option, subject: Subject = "option") -
         cohort, chances = judged_applicants(evaluation)
     else:
         chances = cohort.approval_chances(evaluation.rule(), cohort.score)
+    return Audit(cohort, chances, study.screening, study.roles, subject, evaluation)
+
+
+@cached(size=2)
+def audit_of_the_rule(study: Study, option: Option, subject: Subject) -> Audit:
+    """Audit the one rule that would be handed over, to show applicants with their decisions."""
+    evaluation = Evaluation(study, option)
+    if not (study.is_cross_validated and evaluation.uses_features):
+        return audit_of_option(study, option, subject)
+    cohort, chances = ruled_applicants(evaluation)
     return Audit(cohort, chances, study.screening, study.roles, subject, evaluation)

@@ -14,6 +14,7 @@ from fairness_core.questions.audit.disparity.findings import (
 from fairness_core.questions.audit.disparity.result import Audit
 from fairness_core.questions.audit.estimates.words import present_estimates
 from fairness_core.questions.audit.group_words import group_words
+from fairness_core.render import wording
 from fairness_core.render.display import P_VALUE, Display, Field
 from fairness_core.render.fields import FINDING, GROUP, SIZE
 from fairness_core.render.parts import Chart, Folded, Parts, Text, aside, lines
@@ -59,16 +60,17 @@ def groups_display(audit: Audit, title: str = "Groups", *, titled: bool = True) 
     ]
     if audit.subject != "outcomes" and audit.result().known.any():
         fields += [
-            Field("known", "With outcome", ",.0f", help="The applicants behind TPR and FPR"),
+            Field("known", "With outcome", ",.0f", help="Those whose outcome is on record"),
             Field("tpr", "TPR", ".1%", help="Approved, among favorable outcomes"),
             Field("fpr", "FPR", ".1%", help="Approved, among unfavorable outcomes"),
         ]
-    return Display(
-        title, frame.assign(known=audit.cohort.grouping.if_estimable(audit.result().known)), fields
-    )
+    known = audit.cohort.grouping.if_estimable((audit.result().on_record or audit.result()).known)
+    return Display(title, frame.assign(known=known), fields)
 
 
 def error_rates_caution(audit: Audit) -> str:
+    if audit.evaluation and audit.result().on_record:
+        return wording.outcome_caution(audit.evaluation.study)
     caution = "TPR and FPR are undefined, because only approved loans have outcomes."
     return caution if audit.has_outcomes_of_the_approved_only else ""
 

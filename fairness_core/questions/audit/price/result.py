@@ -226,7 +226,9 @@ def _ask_about_strays(prices: Prices) -> None:
     it is beyond chance.
     """
     table, cohort, values = prices.study.table, prices.controls.cohort, prices.values
-    isolated = rows_by_value(values, isolated_values(values) | off_scale(values), cohort.weight)
+    may_be_a_rate = np.median(values) <= _LARGEST_RATE  # fees can differ tenfold by product
+    is_far = isolated_values(values) | (off_scale(values) & may_be_a_rate)
+    isolated = rows_by_value(values, is_far, cohort.weight)
     if table.origin.is_built_in or not (strays := not_called_real(table, prices.column, isolated)):
         return
     kept = np.flatnonzero(~np.isin(values, list(strays)))

@@ -10,11 +10,11 @@ from fairness_core.base import limits
 from fairness_core.base.arrays import Floats, quotient
 from fairness_core.base.caching import cached
 from fairness_core.base.errors import InputError, quoted
+from fairness_core.data.periods import MONTHS_IN, periods
 from fairness_core.files.dates import DAY, order_in_time
 from fairness_core.files.table import FILE_COLUMN, Table
-from fairness_core.files.values import Categories
 from fairness_core.inspection import vocabulary
-from fairness_core.inspection.column_kinds import date_length, dates_in, is_date
+from fairness_core.inspection.column_kinds import date_length, is_date
 from fairness_core.inspection.first_look import first_values
 from fairness_core.measure.confusion import FAVORABLE, OUTCOMES, Confusion
 from fairness_core.measure.disparity import group_table
@@ -27,8 +27,6 @@ from fairness_core.questions.audit.disparity.result import Audit
 from fairness_core.questions.privacy import withheld_cells
 from fairness_core.scenario import Period
 
-_MONTHS_IN: dict[Period, int] = {"year": 12, "quarter": 3, "month": 1}
-_FEWEST_PERIODS = 4  # the longest kind that makes this many is the default
 _COLUMNS = [
     "group",
     "n",
@@ -91,8 +89,8 @@ def trend(audit: Audit, table: Table, name: str, period: Period | None) -> Trend
     """Repeat the audit for each period or value of column `name`, in order of time if known."""
     length = date_length(table, name)
     # A column of months or quarters keeps its own labels, unless longer periods are asked for.
-    if length == DAY or (length and period and _MONTHS_IN[period] > length):
-        values, period = _periods(table, name, audit, period)
+    if length == DAY or (length and period and MONTHS_IN[period] > length):
+        values, period = periods(table, name, audit.cohort.rows, period)
     else:
         values, period = table.column(name).categories().take(audit.cohort.rows), None
     total = (levels := audit.by_level(values)).total
@@ -165,29 +163,3 @@ def log_ratios(
         return logs, (errors_against(covariance, reference, ratios) / rates) ** 2
     variances = (quotient(1, hits) - quotient(1, total)).clip(0)
     return logs, variances + variances[..., [reference]]
-
-
-def _periods(
-    table: Table, name: str, audit: Audit, period: Period | None
-) -> tuple[Categories, Period]:
-    """Sort the audit's rows into years, quarters or months, and return which length was used.
-
-    Without a `period`, it takes the longest that makes enough periods to show a trend.
-    """
-    days = dates_in(table, name)[audit.cohort.rows]
-    is_dated = ~np.isnat(days)
-    months = days[is_dated].astype("datetime64[M]").astype(int) + 1970 * 12
-    counts = {kind: len(np.unique(months // length)) for kind, length in _MONTHS_IN.items()}
-    period = period or next((kind for kind in counts if counts[kind] >= _FEWEST_PERIODS), "month")
-    starts, at = np.unique(months - months % _MONTHS_IN[period], return_inverse=True)
-    codes = np.full(len(days), -1)
-    codes[is_dated] = at
-    labels = [
-        {
-            "year": f"{year}",
-            "quarter": f"{year} Q{month // 3 + 1}",
-            "month": f"{year}-{month + 1:02}",
-        }[period]
-        for year, month in zip(*np.divmod(starts, 12), strict=True)
-    ]
-    return Categories(name, codes, tuple(labels)), period

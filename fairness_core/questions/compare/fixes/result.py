@@ -10,7 +10,7 @@ import pandas as pd
 from fairness_core.base.arrays import Floats
 from fairness_core.base.caching import cached
 from fairness_core.evaluation.applicants import paired
-from fairness_core.evaluation.evaluation import Evaluation
+from fairness_core.evaluation.evaluation import Evaluation, Judged
 from fairness_core.evaluation.fitting import ranked_proxies
 from fairness_core.evaluation.study import Study
 from fairness_core.evaluation.summaries import (
@@ -80,10 +80,12 @@ def without_proxies(baseline: Evaluation, *_goal: object) -> list[Candidate]:
     """Return candidates that drop the strongest proxy, then the two strongest, and so on."""
     if not baseline.study.score_source.trains_a_model:
         return []
-    ranked = tuple(ranked_proxies(baseline.study.dataset, baseline.option.features, 0))
+    ranked = tuple(ranked_proxies(baseline.study.dataset, baseline.option.features))
     return [
         Candidate(
-            "dropping", ranked[:count], baseline.option.with_setting("model.proxies_dropped", count)
+            "dropping",
+            ranked[:count],
+            baseline.option.with_setting("model.dropped", ranked[:count]),
         )
         for count in range(1, min(len(ranked), _MOST_DROPPED + 1))
     ]
@@ -114,11 +116,13 @@ def compare_fixes(analysis: Analysis) -> Fixes:
     """Try every method of closing the baseline's gap, and rank those that meet the target."""
     analysis.study.dataset.require_both_outcomes()
     target = analysis.scenario.target.but(accepted_loss=None)
-    return _compare(analysis.study, analysis.baseline.option, target, analysis.scenario.payoffs)
+    return _compare(
+        analysis.study, analysis.baseline.option, target, analysis.scenario.asked_payoffs
+    )
 
 
 @cached(size=8)
-def _compare(study: Study, option: Option, target: Target, payoffs: Payoffs) -> Fixes:
+def _compare(study: Study, option: Option, target: Target, payoffs: Payoffs | None) -> Fixes:
     """Measure every method's candidates, and choose each method's best on the training rows."""
     baseline, metric = Evaluation(study, option), goal_metric(study, target)
     goal = payoffs if metric == "profit" else None
@@ -131,20 +135,25 @@ def _compare(study: Study, option: Option, target: Target, payoffs: Payoffs) -> 
         measured.judged,
     )
 
-    in_training, limit = summary(baseline, measured.trained, payoffs), target.max_gap + _ROUNDING
+    in_training, limit = (
+        summary(baseline, Judged(measured.trained, measured.trained), payoffs),
+        target.max_gap + _ROUNDING,
+    )
     frame = summary_against_first(baseline, judged, payoffs)
     frame["out_of_reach"] = in_training["gap"] > limit
     frame["missed_target"] = (frame["gap"] > limit) & ~frame["out_of_reach"]
-    frame["gap_low"], frame["gap_high"] = gap_intervals(judged, baseline.criterion, study.compared)
-    frame["accuracy_low"], frame["accuracy_high"] = accuracy_intervals(judged)
+    frame["gap_low"], frame["gap_high"] = gap_intervals(
+        judged.results, baseline.criterion, study.compared
+    )
+    frame["accuracy_low"], frame["accuracy_high"] = accuracy_intervals(judged.expected)
     excess = (in_training["gap"] - limit).clip(lower=0).fillna(0)
     order = np.lexsort([-in_training[metric], excess])
     frame["chosen"] = ~pd.Series([candidate.method for candidate in candidates])[order].duplicated()
 
-    all_fixes = Frontier.of(baseline, candidates, measured, frame)
+    all_fixes = Frontier.of(baseline, candidates, measured, frame, payoffs)
     best = all_fixes.points[all_fixes.points["chosen"]].reset_index(drop=True)
     chosen = (Evaluation(study, fix) for fix in best["option"])
-    best = best.join(changes_from(baseline, chosen, payoffs)).set_axis(best["method"].tolist())
+    best = best.assign(**changes_from(baseline, chosen, payoffs)).set_axis(best["method"].tolist())
     by_chance = chance_gap(baseline)
     meeting = _meeting_target(best, limit + by_chance).sort_values(
         metric, ascending=False, kind="stable"

@@ -8,7 +8,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from fairness_core.base.arrays import Floats
-from fairness_core.evaluation.evaluation import Evaluation
+from fairness_core.evaluation.evaluation import Evaluation, judge_all
 from fairness_core.evaluation.study import Study
 from fairness_core.measure.confusion import EVERYONE, NEGATIVES, POSITIVES
 from fairness_core.questions import law
@@ -16,7 +16,12 @@ from fairness_core.questions.compare.fixes.changed_feature import ChangedFeature
 from fairness_core.questions.compare.fixes.charts import pairwise_figure
 from fairness_core.questions.compare.fixes.result import Fixes
 from fairness_core.questions.data.composition.words import leak_caution
-from fairness_core.questions.explore.frontier.words import METHOD_LOOKS, scales, tradeoff_figure
+from fairness_core.questions.explore.frontier.words import (
+    METHOD_LOOKS,
+    about_the_bands,
+    scales,
+    tradeoff_figure,
+)
 from fairness_core.render import wording
 from fairness_core.render.charts import theme
 from fairness_core.render.charts.tradeoffs import Scale, Series, frontier_figure
@@ -33,8 +38,14 @@ from fairness_core.render.fields import (
     with_warnings,
 )
 from fairness_core.render.parts import Chart, Parts, Text, aside
+from fairness_core.render.swap_words import (
+    range_in_words,
+    risks_in_words,
+    swap_in_words,
+    with_ranges,
+)
 from fairness_core.render.wording import in_series, joined
-from fairness_core.scenario import Axes, Metric, Roles
+from fairness_core.scenario import Axes, Metric
 
 _RATES = {EVERYONE: "approval rate", POSITIVES: "TPR", NEGATIVES: "FPR"}
 _IN_A_SENTENCE = {
@@ -63,6 +74,7 @@ def fixes_chart(fixes: Fixes, axes: Axes) -> Chart:
     caption = joined(
         "Up and to the left is better. The larger points are each method's best at the target. "
         "Any bars are 95% intervals, and hollow points are trivial. Click any point to adopt it.",
+        about_the_bands(start.study),
         wording.like_for_like(start.study),
         wording.judged_with_chance(start),
     )
@@ -94,6 +106,7 @@ def cheapest_fix(fixes: Fixes) -> str:
     blind = next((method for method in others if first == "thresholds"), None)
     return joined(
         f"For a target of {target}, the cheapest fix is {_at_its_cost(fixes, first)}.",
+        _swap(fixes, first),
         f"Its lead over {in_series(level)} is within noise." if level else "",
         "The cheapest that keeps the attribute out of the decision is "
         f"{_at_its_cost(fixes, blind)}."
@@ -103,25 +116,34 @@ def cheapest_fix(fixes: Fixes) -> str:
     )
 
 
+def _swap(fixes: Fixes, method: str) -> str:
+    for_profit = fixes.frontier.payoffs if fixes.metric == "profit" else None
+    return swap_in_words(
+        fixes.best.loc[method].get("swaps"), fixes.frontier.start.study, for_profit
+    )
+
+
 def _at_its_cost(fixes: Fixes, method: str) -> str:
     """Name a method's best fix, with the gap that it leaves and what it costs."""
-    row, roles = best_in_words(fixes).loc[method], fixes.frontier.start.study.roles
+    row, study = best_in_words(fixes).loc[method], fixes.frontier.start.study
     setting = f" ({row['setting']})" if method in ("penalty", "dropping") else ""
-    cost = cost_in_words(row, fixes.metric, roles)
+    cost = cost_in_words(row, fixes.metric, study)
     gap = wording.points(row["gap"])
     gap += " (over the target, by no more than chance could add)" * bool(row["missed_target"])
     return f"{_IN_A_SENTENCE[method]}{setting}, which leaves a gap of {gap} and {cost}"
 
 
-def cost_in_words(row: pd.Series, metric: Metric, roles: Roles) -> str:
+def cost_in_words(row: pd.Series, metric: Metric, study: Study) -> str:
     """Say what an option gains or costs, from its row of `changes_from` the baseline."""
     change, low, high = (row[f"{metric}_change{end}"] for end in ("", "_low", "_high"))
-    name = wording.metric_name(metric, roles).lower()
+    name = wording.metric_name(metric, study.roles).lower()
     if row.get("too_close"):
         return f"changes too few decisions for its {name} to be shown"
     amount = f"{abs(change):,.0f} in" if metric == "profit" else f"{wording.points(abs(change))} of"
     noise = ", a change that is within noise" if low <= 0 <= high else ""
-    return f"{'gains' if change > 0 else 'costs'} {amount} {name}{noise}"
+    ends = range_in_words(row.get(f"{metric}_change_range"), metric)
+    ends = ends and f" (a change of {ends} at {risks_in_words(study)})"
+    return f"{'gains' if change > 0 else 'costs'} {amount} {name}{noise}{ends}"
 
 
 def best_in_words(fixes: Fixes) -> pd.DataFrame:
@@ -163,7 +185,7 @@ def present_fixes(fixes: Fixes) -> Parts:
     ]
     costs = [
         _METHOD,
-        *change_fields(study.roles),
+        *change_fields(study),
         Field("uses_attribute", "Uses the attribute"),
         GROUP_AUC,
     ]
@@ -175,9 +197,11 @@ def present_fixes(fixes: Fixes) -> Parts:
             f"{wording.points(fixes.target.max_gap)} on the training rows.",
             wording.like_for_like(study),
             wording.penalty_model(fixes.frontier.start),
+            wording.profit_basis(fixes.frontier.payoffs, study.roles),
+            wording.outcome_caution(study),
         ),
         Text("What each costs, and how it works", "heading"),
-        Display("Each fix against no fix", best[1:], costs),
+        Display("Each fix against no fix", with_ranges(best[1:]), costs),
         aside(
             "Under each change is its 95% interval, from the same applicants with and without the "
             "fix.",
@@ -231,7 +255,7 @@ def present_lending(fixes: Fixes) -> Parts:
         else (
             f"meets the target by approving {moved['approval_rate']:.0%} of applicants in place of "
             f"{baseline['approval_rate']:.0%}, which "
-            f"{cost_in_words(moved, fixes.metric, start.study.roles)}"
+            f"{cost_in_words(moved, fixes.metric, start.study)}"
         )
     )
     return [
@@ -255,9 +279,10 @@ def present_changes(fixes: Fixes) -> Parts:
 
 def option_in_brief(evaluation: Evaluation) -> str:
     """Describe the current option's settings, accuracy and gap, with any cautions."""
-    study, result, rule = evaluation.study, evaluation.result(), evaluation.rule()
+    study, rule = evaluation.study, evaluation.rule()
+    result, expected = (side[0] for side in judge_all([evaluation]))
     gap = wording.points(float(result.gap(evaluation.criterion, study.compared)))
-    accuracy = wording.number(float(result.accuracy), ".1%")
+    accuracy = wording.number(float(expected.accuracy), ".1%")
     return joined(
         f"The current option: {wording.option_settings(evaluation)}. "
         f"{wording.words_for(study.roles).accuracy} {accuracy}, gap {gap}.",

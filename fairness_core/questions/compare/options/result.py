@@ -7,16 +7,15 @@ import numpy as np
 import pandas as pd
 
 from fairness_core.evaluation.applicants import GroupInference
-from fairness_core.evaluation.evaluation import Evaluation
+from fairness_core.evaluation.evaluation import Evaluation, judge_all
 from fairness_core.evaluation.rescoring import on_common_rows, rescored
 from fairness_core.evaluation.summaries import changes_from, summary_against_first
-from fairness_core.measure.confusion import Confusion
 from fairness_core.questions.analysis import Analysis
 from fairness_core.questions.cutoff import lacks_cutoff, require_cutoff
 from fairness_core.questions.data.composition.result import protected_features
-from fairness_core.questions.explore.frontier.axes import axes_for, frontier_for
+from fairness_core.questions.explore.frontier.axes import axes_for, frontier_for, goal_metric
 from fairness_core.questions.explore.frontier.result import Frontier
-from fairness_core.scenario import Axes, Payoffs, Pin, Review
+from fairness_core.scenario import Axes, Metric, Payoffs, Pin, Review
 from fairness_core.scenario.review import BASELINE, IN_FORCE
 
 
@@ -31,7 +30,8 @@ class ReviewedOptions:
     evaluations: list[Evaluation]
     table: pd.DataFrame  # a row for each, with its `name` and the `remark` it was pinned with
     recommended: int | None
-    payoffs: Payoffs
+    payoffs: Payoffs | None  # None unless a profit was asked for
+    metric: Metric  # what the fixes maximize
     frontier: Frontier | None  # None without a baseline, or without both outcomes
     axes: Axes
     lacking_a_score: int  # applicants left out, since a pin is on a score that they do not have
@@ -61,16 +61,13 @@ def recommendable(analysis: Analysis, review: Review) -> dict[str, Evaluation]:
 
 def compare_options(analysis: Analysis, review: Review) -> ReviewedOptions:
     """Measure the baseline, the pins and the current option on the applicants that they share."""
-    options, payoffs = recommendable(analysis, review), analysis.scenario.payoffs
+    options, payoffs = recommendable(analysis, review), analysis.scenario.asked_payoffs
     if analysis.current not in options.values():
         options[IN_FORCE] = analysis.current
     names, notes = list(options), {pin.name: pin.note for pin in review.pins}
     *evaluations, current = on_common_rows([*options.values(), analysis.current])
-    study, results = (
-        current.study,
-        Confusion.joined([evaluation.result() for evaluation in evaluations]),
-    )
-    table = summary_against_first(current, results, payoffs).assign(
+    study = current.study
+    table = summary_against_first(current, judge_all(evaluations), payoffs).assign(
         name=names, remark=[notes.get(name, "") for name in names]
     )
     table = table.join(changes_from(evaluations[0], evaluations, payoffs))
@@ -86,6 +83,7 @@ def compare_options(analysis: Analysis, review: Review) -> ReviewedOptions:
         table,
         names.index(review.recommended) if review.recommended in names else None,
         payoffs,
+        goal_metric(study, analysis.scenario.target),
         frontier_for(analysis, evaluations[0]) if has_frontier else None,
         axes_for(analysis),
         analysis.study.cohort.size - study.cohort.size,

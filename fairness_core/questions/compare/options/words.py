@@ -5,9 +5,13 @@ import pandas as pd
 
 from fairness_core.evaluation.evaluation import Evaluation
 from fairness_core.questions.compare.fixes.changed_feature import most_changed_feature
-from fairness_core.questions.compare.fixes.words import changed_feature_in_words, inference_in_words
+from fairness_core.questions.compare.fixes.words import (
+    changed_feature_in_words,
+    cost_in_words,
+    inference_in_words,
+)
 from fairness_core.questions.compare.options.result import ReviewedOptions, attribute_use
-from fairness_core.questions.explore.frontier.words import tradeoff_figure
+from fairness_core.questions.explore.frontier.words import about_the_bands, tradeoff_figure
 from fairness_core.render import wording
 from fairness_core.render.charts import theme
 from fairness_core.render.charts.tradeoffs import Series
@@ -26,6 +30,7 @@ from fairness_core.render.fields import (
     with_warnings,
 )
 from fairness_core.render.parts import Chart, Parts, SideBySide, aside
+from fairness_core.render.swap_words import swap_in_words, with_ranges
 from fairness_core.render.wording import in_series, joined
 
 _NAME = Field("name", "Option")
@@ -34,11 +39,10 @@ _SYMBOLS = ("square", "diamond", "triangle-up", "pentagon", "cross", "x")
 
 def present_options(options: ReviewedOptions, about_the_chart: str = "") -> Parts:
     """Show a review's options side by side, on the frontier, and against the baseline."""
-    first, payoffs, table = options.evaluations[0], options.payoffs, options.table
-    study, unit = first.study, "unit lent" if first.study.roles.amount else "loan"
+    first, table = options.evaluations[0], options.table
+    study = first.study
     numbers = [_NAME, APPROVED, accuracy_field(study.roles), PROFIT, *GAPS]
     numbers += [Field("furthest", "Furthest from the reference"), WORST_DI, WORST_SPD, NOTE]
-    assumed = f"Profit assumes a gain of {payoffs.gain:,g} or a loss of {payoffs.loss:,g}"
     lacking = options.lacking_a_score
     charts: Parts = []
     changes: Parts = []
@@ -47,6 +51,7 @@ def present_options(options: ReviewedOptions, about_the_chart: str = "") -> Part
         figure = tradeoff_figure(options.frontier, options.axes, _marks(table))
         caption = joined(
             "Higher and further left is better. Hollow points approve or deny nearly everyone.",
+            about_the_bands(study),
             wording.penalty_model(first),
             about_the_chart,
         )
@@ -55,8 +60,8 @@ def present_options(options: ReviewedOptions, about_the_chart: str = "") -> Part
         costs.append(
             Display(
                 "Options against the baseline",
-                table[1:],
-                [_NAME, *change_fields(study.roles), GROUP_AUC],
+                with_ranges(table[1:]),
+                [_NAME, *change_fields(study), GROUP_AUC],
             )
         )
         costs.append(
@@ -77,7 +82,7 @@ def present_options(options: ReviewedOptions, about_the_chart: str = "") -> Part
             f"The {lacking:,} applicants who lack one of the scores are left out."
             if lacking
             else "",
-            f"{assumed} on each {unit}." if study.roles.has_repayment else "",
+            wording.profit_basis(options.payoffs, study.roles),
             "DI and SPD are those of the group furthest from the reference.",
             wording.outcome_caution(study),
         ),
@@ -140,14 +145,14 @@ def option_in_words(options: ReviewedOptions, at: int) -> str:
     base, row, evaluation = options.table.iloc[0], options.table.iloc[at], options.evaluations[at]
     study, gap = evaluation.study, wording.CRITERIA[options.evaluations[0].criterion].meaning
     verb = {-1: "narrow", 1: "widen"}.get(np.sign(round(row["gap"] - base["gap"], 3)), "take")
-    accuracy = (
-        f", and take {accuracy_field(study.roles).heading.lower()} from {base['accuracy']:.1%} to "
-        f"{row['accuracy']:.1%}"
-    )
+    cost = ""
+    if not np.isnan(row[f"{options.metric}_change"]):
+        cost = f", and it {cost_in_words(row, options.metric, study)}"
+    for_profit = options.payoffs if options.metric == "profit" else None
     return joined(
         f"{row['name']} ({option_method(options, at)}) would {verb} the {gap} from "
-        f"{wording.points(base['gap'])} to {wording.points(row['gap'])}"
-        f"{'' if np.isnan(row['accuracy']) else accuracy}. "
+        f"{wording.points(base['gap'])} to {wording.points(row['gap'])}{cost}.",
+        swap_in_words(row.get("swaps"), study, for_profit),
         f"Approvals: {approvals_in_words(options, at)}.",
         changed_feature_in_words(most_changed_feature(options.evaluations[0], evaluation)),
         option_cautions(options, at),

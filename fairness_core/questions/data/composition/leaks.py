@@ -35,7 +35,8 @@ def _suspected_leak(study: Study, option: Option) -> SuspectedLeak | None:
     evaluation, judged, target = Evaluation(study, option), study.judged(), study.roles.target
     of_decisions = target is not None and target.kind == "decision"
     highest = _HIGHEST_FOR_DECISIONS if of_decisions else _HIGHEST_CREDIBLE_AUC
-    model_auc = evaluation.counts().overall_auc()
+    counts = evaluation.counts()
+    model_auc = (counts.on_record or counts).overall_auc()
     is_enough = judged.sizes.sum(axis=0)[:UNKNOWN].min() >= _FEWEST_OF_EACH
     if not (is_enough and model_auc > highest):
         return None

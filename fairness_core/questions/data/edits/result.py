@@ -8,7 +8,15 @@ from fairness_core.files.table import Table
 from fairness_core.scenario import Payoffs, Policy, Roles, Scenario
 
 Lost = Literal[
-    "filters", "features", "cutoff", "thresholds", "reference", "payoffs", "penalty", "by group"
+    "filters",
+    "features",
+    "cutoff",
+    "thresholds",
+    "reference",
+    "payoffs",
+    "penalty",
+    "by group",
+    "test_from",
 ]
 
 
@@ -29,6 +37,9 @@ def apply_edit(before: Scenario, after: Scenario, table: Table) -> Edited:
     if gone := tuple(test.column for test in roles.filters if not table.find(test.column)):
         kept = [test for test in roles.filters if test.column not in gone]
         after, lost["filters"] = after.with_setting("roles.filters", kept), gone
+
+    if (later := after.split.test_from) and not table.find(later.column):
+        after, lost["test_from"] = after.with_setting("split.test_from", None), (later.column,)
 
     with_a_new_role = set(roles.reserved) - set(old.reserved)
     for path, chosen in ("roles", roles), ("baseline", after.baseline):

@@ -12,6 +12,7 @@ _LOSSES: dict[Lost, str] = {
     "reference": "There is no longer a group {}, so the reference is back to the default.",
     "penalty": "Lambda was a penalty on other scores, so it is back at 0.",
     "by group": "Thresholds by group and reweighing need actual groups, so they are off.",
+    "test_from": "The column of dates is gone, so the held-out rows are drawn at random.",
     "payoffs": "The gain and the loss were in other units, so they are reset.",
 }
 

@@ -28,7 +28,7 @@ def check_calibration(evaluation: Evaluation) -> Calibration:
     )
     columns = {
         "group": titles,
-        "n": result.known,
+        "n": (result.on_record or result).known,
         "auc": counts.auc(),
         "error": reliability(counts).errors(),
         "precision": result.precision,

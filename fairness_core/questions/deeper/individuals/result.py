@@ -38,6 +38,7 @@ class Neighborhood:
     distances: Floats
     audit: Audit  # what was sampled
     sheet: SheetRows
+    lenders_score: Feature | None
 
     def consistency(self) -> pd.DataFrame:
         """Tabulate how often a neighbor gets the same decision, by group and for everyone."""
@@ -103,7 +104,7 @@ def neighborhood(audit: Audit, study: Study, names: tuple[str, ...]) -> Neighbor
         raise InputError("Choose at least one feature that makes two applicants similar.")
     progress("Finding each applicant's neighbors", 0.4)
     rows = _sample_applicants(audit.cohort)
-    cohort = audit.cohort.subset(rows, None)
+    cohort, score = audit.cohort.subset(rows, None), study.roles.score
     features = load_features(study.table, study.roles.outcome, cohort, list(names))
     points = np.column_stack([_coordinates(feature) for feature in features])
     distances, neighbors = _neighbor_search(points, min(NEIGHBORS, len(rows) - 1)).kneighbors()
@@ -116,6 +117,7 @@ def neighborhood(audit: Audit, study: Study, names: tuple[str, ...]) -> Neighbor
         distances,
         audit,
         sheet_rows(study.table),
+        study.table.column(score.column).numbers().take(cohort.rows) if score else None,
     )
 
 
@@ -150,6 +152,13 @@ def _neighbor_search(points: Floats, count: int) -> Any:
     from sklearn.neighbors import NearestNeighbors  # slow to import
 
     return NearestNeighbors(n_neighbors=count).fit(points)
+
+
+def matched_on(analysis: Analysis) -> list[str]:
+    """Return what can make two applicants similar: the lender's score, and the features."""
+    study, score = analysis.study, analysis.study.roles.score
+    features = study.dataset.feature_names(analysis.current.option.features)
+    return list(dict.fromkeys([*([study.table.resolve(score.column)] if score else []), *features]))
 
 
 def decision_subjects(analysis: Analysis) -> list[Subject]:

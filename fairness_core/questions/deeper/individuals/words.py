@@ -24,7 +24,7 @@ def present_consistency(near: Neighborhood) -> Parts:
     sample = f"A random sample of {near.cohort.size:,} of the {near.audit.cohort.size:,} is used."
     return [
         Text("Do similar applicants get the same decision?", "heading"),
-        what_is_audited(near.audit),
+        _whose(near),
         Display("Consistency", near.consistency(), [GROUP, SIZE, agreement]),
         aside(
             f"Each applicant is compared with the {NEIGHBORS} most similar, called neighbors. "
@@ -32,6 +32,18 @@ def present_consistency(near: Neighborhood) -> Parts:
             sample if near.cohort.size < near.audit.cohort.size else "",
         ),
     ]
+
+
+def _whose(near: Neighborhood) -> str:
+    """Say whose decisions these are. They are never another fold's, whatever the figures are."""
+    evaluation = near.audit.evaluation
+    if not (evaluation and evaluation.study.is_cross_validated and evaluation.uses_features):
+        return what_is_audited(near.audit)
+    whose = "the baseline" if near.audit.subject == "baseline" else "a what-if"
+    return (
+        f"This is {whose}, and not what happened: {wording.option_settings(evaluation)}. Each "
+        "applicant has the score and the decision of the one model that would be handed over."
+    )
 
 
 def pair_display(near: Neighborhood, first: int, second: int, title: str) -> Display:
@@ -45,11 +57,12 @@ def pair_display(near: Neighborhood, first: int, second: int, title: str) -> Dis
     if audit.subject in ("baseline", "option"):
         decisions = list(map(wording.decision, near.approved[pair]))
         lines.append((wording.subject_name(audit.subject, audit.roles), decisions))
-    if cohort.score is not None:
-        name = audit.roles.score.column if audit.roles.score else "The model's score"
+    if cohort.score is not None and audit.evaluation and audit.evaluation.uses_features:
+        name = "The corrected score" if audit.roles.score else "The model's score"
         lines.append((name, [f"{score:.4g}" for score in cohort.score[pair]]))
     lines += _recorded_results(cohort, audit.roles, pair)
-    lines += [(feature.name, [feature.describe(at) for at in pair]) for feature in near.features]
+    shown = {column.name: column for column in (near.lenders_score, *near.features) if column}
+    lines += [(name, [column.describe(at) for at in pair]) for name, column in shown.items()]
     frame = pd.DataFrame([(name, *cells) for name, cells in lines], columns=["name", "0", "1"])
     rows = [Field(str(side), f"Row {near.row_name(at)}") for side, at in enumerate(pair)]
     return Display(title, frame, [Field("name", "Applicant"), *rows])

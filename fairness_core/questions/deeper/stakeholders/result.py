@@ -36,6 +36,7 @@ class Stakeholders:
     """
 
     start: Evaluation
+    payoffs: Payoffs
     stakes: Stakes
     players: list[int]  # the groups with enough rows and outcomes to have thresholds of their own
     choices: pd.DataFrame  # a row for each `party` with an `option`; the lender's two come first
@@ -47,7 +48,7 @@ class Stakeholders:
 
 
 def utilities(results: Confusion, stakes: Stakes) -> Floats:
-    """Return each group's mean value of the decisions, over applicants whose outcome is known."""
+    """Return each group's mean value of the decisions, over known and assumed outcomes."""
     repaid, defaulted = results.approved[..., FAVORABLE], results.approved[..., UNFAVORABLE]
     wronged = results.total[:, FAVORABLE] - repaid
     value = stakes.approval * (repaid + defaulted) - stakes.default * defaulted
@@ -93,16 +94,18 @@ def _bargain(study: Study, option: Option, payoffs: Payoffs, stakes: Stakes) -> 
         "rawlsian",
         "nash",
     ]
-    results = judge_all(study, list(options.values()))
-    by_group = {"rate": results.rate, "utility": utilities(results, stakes)}
+    results, expected = judged = judge_all(
+        [Evaluation(study, choice) for choice in options.values()]
+    )
+    by_group = {"rate": results.rate, "utility": utilities(expected, stakes)}
     is_bound = [party not in ("unruled", "regulator") for party in options]
-    choices = summary_against_first(start, results, payoffs).assign(
+    choices = summary_against_first(start, judged, payoffs).assign(
         party=pd.Series(list(options), dtype=object),
         option=pd.Series(list(options.values()), dtype=object),
         levels_down=False,
         other_share=False,  # how much to lend is part of each choice
         loans=results.approvals.sum(axis=1),
-        welfare=_welfare(results, stakes),
+        welfare=_welfare(expected, stakes),
         missed_rule=~_meets_rule(results, stakes, players, study.cohort.reference) & is_bound,
     )
     group_columns = {
@@ -113,6 +116,7 @@ def _bargain(study: Study, option: Option, payoffs: Payoffs, stakes: Stakes) -> 
     choices = choices.join(pd.DataFrame(group_columns))
     return Stakeholders(
         start,
+        payoffs,
         stakes,
         players,
         choices,
@@ -218,5 +222,5 @@ def _meets_rule(results: Confusion, stakes: Stakes, players: list[int], referenc
 
 
 def _welfare(results: Confusion, stakes: Stakes) -> Floats:
-    """Return the total value of the decisions to all applicants whose outcome is known."""
+    """Return the total value of the decisions to all with a known or assumed outcome."""
     return np.nansum(utilities(results, stakes) * results.known, axis=-1)

@@ -107,6 +107,8 @@ def present_choices(game: Stakeholders) -> Parts:
         aside(
             "Each party chooses how much to lend as well as to whom, so the rule's price compares "
             "the most profitable thresholds with it and without it.",
+            wording.profit_basis(game.payoffs, game.start.study.roles),
+            wording.outcome_caution(game.start.study) * bool(game.start.study.assumed),
             unserved and f"No allowed thresholds are worth the lender's while for: {unserved}.",
         ),
         Folded("By group", [Display("Choices by group", choices, [whose, *by_group])]),

@@ -3,42 +3,48 @@
 from dataclasses import dataclass
 
 import numpy as np
-import polars as pl
 
 from fairness_core.base.arrays import Floats, Ints
 from fairness_core.data.groups import group_rows
 from fairness_core.data.new_rows import recoded
+from fairness_core.evaluation.applicants import applicants_approved
 from fairness_core.evaluation.evaluation import Evaluation
 from fairness_core.files.table import Table
 from fairness_core.measure.counts import approval_chances
 from fairness_core.models.scorers import TrainedScorer
 
 
-def own_decisions(evaluation: Evaluation) -> pl.DataFrame:
-    """Return the score and decision for each row of the study's own file.
+def own_decisions(evaluation: Evaluation) -> dict[str, np.ndarray]:
+    """Return the one rule's score and decision for each row of the study's own file."""
+    cohort, (training, held_out) = evaluation.study.cohort, evaluation.study.dataset.folds()[0]
+    scores = evaluation.scorer.score_rows(evaluation.penalty, np.arange(cohort.row_count))
+    judged = np.zeros(cohort.row_count, np.int64)
+    if held_out is not training or evaluation.study.dataset.is_cross_fitted:
+        judged[held_out.rows] = held_out.applicants
+    return {
+        "applicants": cohort.applicants.astype(np.int64),
+        "held_out": judged,
+        "score": scores,
+        "approved": cohort.approval_chances(evaluation.rule(), scores),
+    }
 
-    The column `at` is the row's position in the cohort. A cross-fitted row gets its own fold's
-    decision.
+
+def cross_validated(evaluation: Evaluation) -> dict[str, np.ndarray]:
+    """Return what lies behind the figures that are expected on new applicants, if any are.
+
+    A weighted row that is divided among the folds gets their mean, and a `fold` of 0.
     """
-    cohort, dataset, parts = evaluation.study.cohort, evaluation.study.dataset, []
-    for in_fold in evaluation.every_fold()[1:] or [evaluation]:
-        training, held_out = dataset.folds()[in_fold.fold]
-        unseen = np.zeros(cohort.row_count, np.int64)
-        if held_out is not training:
-            unseen[held_out.rows] = 1 if held_out.weight is None else held_out.weight
-        rows = np.flatnonzero(unseen) if in_fold.fold else np.arange(len(unseen))
-        applicants = unseen if in_fold.fold else cohort.weight
-        scores = in_fold.scorer.score_rows(in_fold.penalty, rows)
-        columns = {
-            "at": rows,
-            "applicants": np.ones_like(rows) if applicants is None else applicants[rows],
-            "held_out": unseen[rows],
-            "score": scores,
-            "approved": cohort.approval_chances(in_fold.rule(), scores, rows),
-        }
-        folds = {"fold": np.full_like(rows, in_fold.fold)} if in_fold.fold else {}
-        parts.append(pl.DataFrame(columns | folds))
-    return pl.concat(parts).sort("at", maintain_order=True)
+    cohort, dataset = evaluation.study.cohort, evaluation.study.dataset
+    if not evaluation.study.is_cross_validated:
+        return {}
+    fold, scores = np.zeros(cohort.row_count, np.int64), np.zeros(cohort.row_count)
+    for in_fold in evaluation.judging_folds():
+        sample = dataset.folds()[in_fold.fold].held_out
+        share = sample.applicants / cohort.applicants[sample.rows]
+        fold[sample.rows] = in_fold.fold * (share == 1)
+        scores[sample.rows] += share * in_fold.scorer.scores(in_fold.penalty, sample)
+    approved = applicants_approved(evaluation, as_expected=True) / cohort.applicants
+    return {"fold": fold, "cross_validated_score": scores, "cross_validated_approved": approved}
 
 
 @dataclass(frozen=True, eq=False)

@@ -65,13 +65,13 @@ def write_out(evaluation: Evaluation) -> Formula:
     if isinstance(scorer, BoostedScorer):
         count, text = scorer.tree_count(penalty), partial(scorer.text, penalty)
         names = [feature.name for feature in scorer.features if isinstance(feature, Categories)]
-        return Trees(evaluation, count, text, names, scorer.task.repair)
+        return Trees(evaluation, count, text, names, scorer.repair(penalty))
     if not isinstance(scorer, LogisticScorer):
         raise InputError(
             "At lambda 0 this is the lender's own score, so there is no model to show."
         )
     table = scorer.table(penalty)
-    if repair := scorer.task.repair:
+    if repair := scorer.repair(penalty):
         return Coefficients(evaluation, table.assign(adds=table["adds"] * repair.unit), repair)
     if not isinstance(scorer, ScorecardScorer):
         return Coefficients(evaluation, table, None)

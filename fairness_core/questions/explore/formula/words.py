@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from fairness_core.base.errors import listed
+from fairness_core.evaluation.evaluation import Evaluation
 from fairness_core.models.encoding import EACH_UNIT
 from fairness_core.models.repair import Repair
 from fairness_core.questions.explore.formula.result import Coefficients, Formula, Scorecard, Trees
@@ -44,7 +45,26 @@ def how_to_use(formula: Formula) -> str:
         )
     return joined(
         f"{total} {_meaning(formula.repair, evaluation.study.roles.score)}. {method}".strip(),
-        f"The threshold is {wording.rule_in_words(rule, titles, exact=True)}.",
+        _thresholds(evaluation, formula.repair),
+    )
+
+
+def _thresholds(evaluation: Evaluation, repair: Repair | None) -> str:
+    """Give the thresholds. For a probability, give them before it is recalibrated and after."""
+    rule, cohort = evaluation.rule(), evaluation.study.cohort
+    stated = wording.rule_in_words(rule, cohort.titles, exact=True)
+    if not (repair and repair.is_probability):
+        return f"The threshold is {stated}. Round scores to 9 decimals first."
+    rounding = 5e-10 * cohort.direction  # so that an applicant on the threshold still passes
+    before = tuple(
+        tuple((repair.before_recalibration(at - rounding), chance) for at, chance in steps)
+        for steps in rule
+    )
+    return (
+        f"The threshold is {wording.rule_in_words(before, cohort.titles, exact=True)}. To make "
+        f"the result a true probability again, multiply its log-odds by {repair.slope:.10g} and "
+        f"add {repair.shift:.10g}. That changes no decision, and gives the score that is shown "
+        f"here, on which the threshold is {stated}."
     )
 
 
@@ -80,7 +100,8 @@ def formula_display(formula: Coefficients | Scorecard) -> Display:
 def present_formula(formula: Formula) -> Parts:
     """Show how to use the formula, with its table if it has one that is short enough."""
     cross_fitted = (
-        "It is trained on every row. The figures come from five models that each left some out."
+        "This is the one rule that scores every applicant. It is trained on every row, so five "
+        "models that each left some out estimate how it would do on new applicants."
     )
     note = aside(cross_fitted if formula.evaluation.study.dataset.is_cross_fitted else "")
     if isinstance(formula, Trees) or len(formula.table) > MOST_ROWS_SHOWN:

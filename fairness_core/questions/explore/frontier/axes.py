@@ -32,4 +32,4 @@ def axes_for(analysis: Analysis) -> Axes:
 def frontier_for(analysis: Analysis, start: Evaluation) -> Frontier:
     """Trace the frontier from `start`, with the scenario's payoffs and goal."""
     for_profit = goal_metric(analysis.study, analysis.scenario.target) == "profit"
-    return trace_frontier(start, analysis.scenario.payoffs, for_profit)
+    return trace_frontier(start, analysis.scenario.asked_payoffs, for_profit)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -16,12 +17,15 @@ from fairness_core.evaluation.evaluation import (
     BY_GROUP,
     PRESET_GAP,
     Evaluation,
+    Judged,
     batches,
+    judge_all,
     judged,
     trained,
 )
 from fairness_core.evaluation.study import Study
-from fairness_core.evaluation.summaries import SAME_SHARE, summary
+from fairness_core.evaluation.summaries import SAME_SHARE, summary, with_swaps
+from fairness_core.evaluation.swaps import Swaps, swaps_between
 from fairness_core.measure.confusion import Confusion
 from fairness_core.questions.cutoff import lacks_cutoff
 from fairness_core.scenario import Option, Payoffs, Policy
@@ -41,14 +45,16 @@ class Measured(NamedTuple):
     """The results and AUCs of several options, which lie along the first axis of each field."""
 
     trained: Confusion
-    judged: Confusion
+    judged: Judged
     auc: Floats
     group_auc: Floats  # from `GroupInference`
+    swaps: list[Swaps | None]
 
     @classmethod
     def joined(cls, parts: "Sequence[Measured]") -> "Measured":
-        trained, judged, *areas = zip(*parts, strict=True)
-        return cls(Confusion.joined(trained), Confusion.joined(judged), *map(np.concatenate, areas))
+        trained, judged, auc, group_auc, swaps = zip(*parts, strict=True)
+        areas = np.concatenate(auc), np.concatenate(group_auc)
+        return cls(Confusion.joined(trained), Judged.joined(judged), *areas, [*chain(*swaps)])
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +62,8 @@ class Frontier:
     """The options that can be reached from `start`, with each one's gap and performance."""
 
     start: Evaluation
-    points: pd.DataFrame  # a row for each candidate, with its `summary`, `auc` and `group_auc`
+    points: pd.DataFrame  # a row for each candidate, with its `summary`, AUCs and changes
+    payoffs: Payoffs | None
 
     @classmethod
     def of(
@@ -65,14 +72,19 @@ class Frontier:
         candidates: Sequence[Candidate],
         measured: Measured,
         numbers: pd.DataFrame,
+        payoffs: Payoffs | None,
     ) -> "Frontier":
         """Build a frontier from candidates, their measurements and their `summary` in `numbers`."""
+        unfixed = summary(start, judge_all([start]), payoffs).iloc[0]
         numbers = numbers.assign(
+            accuracy_change=numbers["accuracy"] - unfixed["accuracy"],
+            profit_change=numbers["profit"] - unfixed["profit"],
             auc=measured.auc,
             group_auc=measured.group_auc,
             train_gap=measured.trained.gap(start.criterion, start.study.compared),
         )
-        return cls(start, pd.DataFrame(candidates, dtype=object).join(numbers))
+        numbers = with_swaps(numbers, measured.swaps, start.study, payoffs)
+        return cls(start, pd.DataFrame(candidates, dtype=object).join(numbers), payoffs)
 
 
 def measure(start: Evaluation, candidates: Sequence[Candidate]) -> Measured:
@@ -83,7 +95,7 @@ def measure(start: Evaluation, candidates: Sequence[Candidate]) -> Measured:
 @cached(size=64)
 def _measure(study: Study, start: Option, options: tuple[Option, ...]) -> Measured:
     """Measure the options in batches. It is cached, so a new target or payoffs refit no model."""
-    inference = GroupInference(Evaluation(study, start))
+    inference = GroupInference(before := Evaluation(study, start))
     return Measured.joined(
         [
             Measured(
@@ -91,22 +103,27 @@ def _measure(study: Study, start: Option, options: tuple[Option, ...]) -> Measur
                 judged(batch),
                 np.full(len(batch), batch[0].counts().overall_auc()),
                 np.array([inference.auc(evaluation) for evaluation in batch]),
+                [swaps_between(before, evaluation) for evaluation in batch],
             )
-            for batch in batches(study, options)
+            for batch in batches([Evaluation(study, option) for option in options])
         ]
     )
 
 
 def frontier_of(
-    start: Evaluation, methods: Sequence[list[Candidate]], payoffs: Payoffs
+    start: Evaluation, methods: Sequence[list[Candidate]], payoffs: Payoffs | None
 ) -> Frontier:
     """Measure each method's list of candidates, and put them all on one frontier."""
     measured = Measured.joined([measure(start, reached) for reached in methods if reached])
     candidates = [candidate for reached in methods for candidate in reached]
-    return Frontier.of(start, candidates, measured, summary(start, measured.judged, payoffs))
+    return Frontier.of(
+        start, candidates, measured, summary(start, measured.judged, payoffs), payoffs
+    )
 
 
-def trace_frontier(start: Evaluation, payoffs: Payoffs, for_profit: bool = False) -> Frontier:
+def trace_frontier(
+    start: Evaluation, payoffs: Payoffs | None, for_profit: bool = False
+) -> Frontier:
     """Trace the frontier of no fix, thresholds by group and the penalty, as the data allows."""
     start, has_outcomes = start.unpenalized(), start.study.dataset.has_both_outcomes
     by_group = (
@@ -233,4 +250,5 @@ def thresholds_table(
 def _numbers(start: Evaluation, candidates: list[Candidate], payoffs: Payoffs) -> pd.DataFrame:
     """Return a row of figures for each candidate, or only the columns if there are none."""
     points = frontier_of(start, [candidates or no_fix(start)], payoffs).points
-    return points[: len(candidates)].drop(columns=list(Candidate._fields))
+    for_charts = points.filter(regex="_shifts$|^swaps$")
+    return points[: len(candidates)].drop(columns=[*Candidate._fields, *for_charts])

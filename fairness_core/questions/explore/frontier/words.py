@@ -7,6 +7,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from fairness_core.evaluation.evaluation import Evaluation
+from fairness_core.evaluation.study import Study
 from fairness_core.questions import law
 from fairness_core.questions.explore.frontier.result import Frontier
 from fairness_core.render import wording
@@ -14,6 +15,7 @@ from fairness_core.render.charts.tradeoffs import Scale, Series, frontier_figure
 from fairness_core.render.display import Display, Field
 from fairness_core.render.fields import APPROVED, AUC, GROUP_AUC, NOTE, PROFIT, WORST_DI
 from fairness_core.render.parts import Parts
+from fairness_core.render.swap_words import range_fields, risks_in_words, with_ranges
 from fairness_core.render.wording import rule_in_words
 from fairness_core.scenario import Axes, Option
 
@@ -97,6 +99,10 @@ def scales(start: Evaluation, axes: Axes) -> tuple[Scale, Scale]:
         "auc": Scale("auc", metric, ".3f"),
         "profit": Scale("profit", metric, ",.0f", ".3~s"),
     }
+    # The denied risk moves every option's accuracy together, by far more than a fix does.
+    if start.study.denied_risks:
+        y["accuracy"] = Scale("accuracy_change", "Change in accuracy (points)", ".2f", times=100)
+        y["profit"] = Scale("profit_change", "Change in profit", ",.0f", ".3~s")
     return x[axes.disparity], y[axes.merit or "accuracy"]
 
 
@@ -113,6 +119,13 @@ def tradeoff_figure(frontier: Frontier, axes: Axes, marks: Sequence[Series] = ()
     return frontier_figure([*series, *marks], *scales(frontier.start, axes))
 
 
+def about_the_bands(study: Study) -> str:
+    """Say what the frontier's shaded bands are, or return "" if it has none."""
+    if not study.denied_risks:
+        return ""
+    return f"Changes are from no fix. Each band shows its curve at {risks_in_words(study)}."
+
+
 def unmet_gaps_note(max_gaps: Sequence[float], by_group: pd.DataFrame) -> str:
     """Say which of the gaps that were asked for have no thresholds."""
     if not (unmet := [f"{gap:g}" for gap in max_gaps if gap not in set(by_group["max_gap"])]):
@@ -124,40 +137,41 @@ def unmet_gaps_note(max_gaps: Sequence[float], by_group: pd.DataFrame) -> str:
     )
 
 
-def frontier_tables(
-    by_penalty: pd.DataFrame, by_group: pd.DataFrame, groups: Sequence[str]
-) -> Parts:
+def frontier_tables(by_penalty: pd.DataFrame, by_group: pd.DataFrame, study: Study) -> Parts:
     """Show `penalty_table` and `thresholds_table`, leaving out either if it is empty."""
-    parts: Parts = [_penalty_display(by_penalty)] if len(by_penalty) else []
+    parts: Parts = [_penalty_display(by_penalty, study)] if len(by_penalty) else []
     if len(by_group):
-        parts += [_thresholds_display(by_group, groups), law.PER_GROUP_CAUTION]
+        parts += [_thresholds_display(by_group, study), law.PER_GROUP_CAUTION]
     return parts
 
 
-def _penalty_display(frontier: pd.DataFrame) -> Display:
+def _penalty_display(frontier: pd.DataFrame, study: Study) -> Display:
     fields = [
         Field("lambda", "Lambda", "g"),
         Field("objective", "Objective", ".7f", blank="", optional=True),
     ]
     last = [Field("changed", "Decisions changed", ".1%", optional=True), GROUP_AUC]
-    return _frontier_display("Penalty (uses the attribute in training)", frontier, fields, last)
+    title = "Penalty (uses the attribute in training)"
+    return _frontier_display(title, frontier, study, fields, last)
 
 
-def _thresholds_display(frontier: pd.DataFrame, groups: Sequence[str]) -> Display:
+def _thresholds_display(frontier: pd.DataFrame, study: Study) -> Display:
+    groups = study.cohort.groups
     frame = frontier.assign(rule=[rule_in_words(rule, groups) for rule in frontier["rule"]])
     fields = [Field("max_gap", "Max gap", "g"), Field("train_gap", "Training gap", ".4f")]
     title = "Thresholds by group (use the attribute in the decision)"
-    return _frontier_display(title, frame, fields, [Field("rule", "Thresholds")])
+    return _frontier_display(title, frame, study, fields, [Field("rule", "Thresholds")])
 
 
 def _frontier_display(
-    title: str, frontier: pd.DataFrame, first: list[Field], last: list[Field]
+    title: str, frontier: pd.DataFrame, study: Study, first: list[Field], last: list[Field]
 ) -> Display:
     """Tabulate a frontier's usual figures, between a method's own `first` and `last` columns."""
     fields = [*first, Field("gap", "Gap", ".4f"), WORST_DI]
     fields += [Field("accuracy", "Accuracy", ".2%", optional=True), AUC, APPROVED, PROFIT]
     notes = [_remarks(point) for point in frontier.to_dict("records")]
-    return Display(title, frontier.assign(note=notes), [*fields, NOTE, *last])
+    frame = with_ranges(frontier).assign(note=notes)
+    return Display(title, frame, [*fields, *range_fields(study), NOTE, *last])
 
 
 def _remarks(point: Mapping[str, Any]) -> str:

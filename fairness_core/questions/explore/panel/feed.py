@@ -8,18 +8,20 @@ import numpy as np
 
 from fairness_core.base.arrays import defined, quotient
 from fairness_core.evaluation.evaluation import Evaluation
+from fairness_core.evaluation.study import Study
 from fairness_core.evaluation.summaries import SAME_SHARE
 from fairness_core.measure.confusion import TRIVIAL_SHARE, Confusion
 from fairness_core.measure.counts import steps_fields
 from fairness_core.questions.explore.frontier.axes import metrics
 from fairness_core.questions.explore.frontier.result import Frontier
-from fairness_core.questions.explore.frontier.words import method_series, tradeoff_figure
+from fairness_core.questions.explore.frontier.words import method_series, scales, tradeoff_figure
 from fairness_core.questions.explore.panel import words as panel_words
-from fairness_core.questions.explore.panel.result import PathPoint, Position, Sliders
+from fairness_core.questions.explore.panel.result import Assumptions, PathPoint, Position, Sliders
 from fairness_core.questions.explore.sharing.disclosure import Disclosed
 from fairness_core.render import wording
 from fairness_core.render.charts import theme
 from fairness_core.render.charts.tradeoffs import roc_figure
+from fairness_core.render.swap_words import swap_in_words
 from fairness_core.scenario import Axes, Payoffs
 
 _MARGIN = {"l": 56, "r": 10, "t": 6, "b": 42, "autoexpand": False}  # the overlay relies on these
@@ -45,6 +47,7 @@ class Feed:
             sliders.path[0].results.total,
             panel_words.preset_terms(start),
         )
+        on_record = (sliders.roc.on_record or sliders.roc).total
         groups = [
             {
                 "name": cohort.groups[group],
@@ -55,6 +58,7 @@ class Feed:
                 "compared": bool(study.compared[group]),
                 "isDefined": bool(cohort.grouping.estimable[group]),
                 "total": totals[group].tolist(),
+                "recorded": on_record[group].tolist(),
             }
             for group in self.groups
         ]
@@ -79,7 +83,7 @@ class Feed:
             "charts": frontier and self._charts(frontier, axes, sliders.roc),
         }
 
-    def position(self, position: Position, payoffs: Payoffs) -> dict[str, Any]:
+    def position(self, position: Position, payoffs: Payoffs | None) -> dict[str, Any]:
         """Return an option's thresholds and counts at every lambda, with the baseline's counts."""
         evaluation, roles = position.evaluation, position.evaluation.study.roles
         by_fold = [fold.rule() for fold in evaluation.every_fold()[1:]]
@@ -104,25 +108,56 @@ class Feed:
             "byFold": [[steps_fields(rule[group]) for rule in by_fold] for group in self.groups],
             "folds": evaluation.study.dataset.checksum() if by_fold else None,
             "extraStop": position.typed_point and self._path_point(position.typed_point),
-            "payoffs": payoffs.model_dump() if has_profit else None,
+            "payoffs": payoffs.model_dump() if payoffs and has_profit else None,
+            "optimism": {metric: defined(over) for metric, over in position.optimism.items()},
             "baseline": self._tallies(position.baseline),
             "startsAtBaseline": position.starts_at_baseline,
             "footnote": wording.judged_with_chance(evaluation),
         }
 
+    def assumptions(self, found: Assumptions, study: Study, payoffs: Payoffs) -> dict[str, Any]:
+        """Return each lambda's swap in words, and the current counts at each denied risk."""
+        stated = study.denied_risks.index(study.settings.denied_risk)
+        origin = found.by_risk[stated].start
+        return {
+            "stated": stated,
+            "swaps": [
+                swap_in_words(found.swaps[penalty], study, found.for_profit)
+                for penalty in sorted(found.swaps)
+            ],
+            "byRisk": [
+                {
+                    "risk": risk,
+                    "total": option.total[self.groups].tolist(),
+                    **self._tallies(option),
+                    "baseline": self._tallies(baseline),
+                    "startShift": {
+                        "accuracy": float(start.accuracy - origin.accuracy),
+                        "profit": float(start.profit(payoffs) - origin.profit(payoffs)),
+                    },
+                }
+                for risk, option, baseline, start in found.by_risk
+            ],
+        }
+
     def _tallies(self, result: Confusion) -> dict[str, Any]:
         """Return the shown groups' approvals and amounts lent, marking any approximations."""
-        approved = result.approved[..., self.groups, :].round(6)
         lent = result.lent if self.with_amounts else None
-        is_whole = approved == approved.round()
         tallies = {
-            # JSON writes an integer with no decimals, which keeps the page small.
-            "approved": np.where(is_whole, approved.astype(int).astype(object), approved).tolist(),
+            "approved": self._approvals(result),
             "lent": None if lent is None else lent[..., self.groups, :].tolist(),
         }
+        if result.on_record:
+            tallies["recorded"] = self._approvals(result.on_record)
         if isinstance(result, Disclosed):
             tallies["approximate"] = result.is_approximate[..., self.groups].astype(int).tolist()
         return tallies
+
+    def _approvals(self, result: Confusion) -> list[Any]:
+        approved = result.approved[..., self.groups, :].round(6)
+        # JSON writes an integer with no decimals, which keeps the page small.
+        is_whole = approved == approved.round()
+        return np.where(is_whole, approved.astype(int).astype(object), approved).tolist()
 
     def _path_point(self, point: PathPoint) -> dict[str, Any]:
         """Return one lambda's thresholds, counts, AUCs and notes."""
@@ -147,12 +182,19 @@ class Feed:
             "roc": roc_figure(roc, study.cohort.titles, drawn, "dash"),
             "frontier": tradeoff_figure(frontier, axes),
         }
+        _, y = scales(frontier.start, axes)
+        is_of_changes = y.shifts(frontier.points) is not None
         for figure in figures.values():
             figure.update_layout(margin=_MARGIN, height=None)
             figure.update_xaxes(automargin=False).update_yaxes(automargin=False)
         return {
             **{name: json.loads(figure.to_json()) for name, figure in figures.items()},
             "axes": axes.model_dump(),
+            # Where the chart is of changes, they are from this, and each risk shifts them.
+            "origin": defined(frontier.points[axes.merit][0]) if is_of_changes else None,
+            "shifts": [np.asarray(y.shifts(curve.points)).T.tolist() for curve in series]
+            if is_of_changes
+            else None,
             "config": theme.CONFIG,
             "series": [
                 {"name": curve.name, "color": curve.color, "symbol": curve.symbol}

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,14 +11,16 @@ from fairness_core.base.arrays import Floats, Ints
 from fairness_core.base.caching import cached
 from fairness_core.base.progress import progress
 from fairness_core.evaluation.applicants import GroupInference, share_changed
-from fairness_core.evaluation.evaluation import Evaluation
+from fairness_core.evaluation.evaluation import Evaluation, Judged, judge_all
 from fairness_core.evaluation.study import Study
+from fairness_core.evaluation.swaps import Swaps, swaps_between
 from fairness_core.measure.confusion import Confusion
 from fairness_core.measure.counts import Counts, Rule
 from fairness_core.models.scorers import FitFacts
 from fairness_core.questions.analysis import Analysis
 from fairness_core.questions.explore.frontier import result as frontier
-from fairness_core.scenario import Option, Preset
+from fairness_core.questions.explore.frontier.axes import goal_metric
+from fairness_core.scenario import Metric, Option, Payoffs, Preset
 
 _QUANTILES = 120
 _ROWS_THAT_TAKE_TIME = 10_000  # below it, a progress bar would cost more than the work
@@ -58,6 +61,26 @@ class Position:
     baseline: Confusion
     starts_at_baseline: bool  # whether it is the baseline with both sliders at their start
     typed_point: PathPoint | None  # for a lambda that is not one of the slider's
+    # By metric, how far the count at lambda 0 exceeds what is expected on new applicants.
+    optimism: dict[Metric, float]
+
+
+class AtRisk(NamedTuple):
+    """The results of the option, the baseline and the frontier's start, at one denied risk."""
+
+    risk: float
+    option: Confusion
+    baseline: Confusion
+    start: Confusion
+
+
+@dataclass(frozen=True, eq=False)
+class Assumptions:
+    """How the current option depends on the outcomes that the denied lack."""
+
+    swaps: dict[float, Swaps | None]  # against the baseline, at every lambda
+    by_risk: list[AtRisk]
+    for_profit: Payoffs | None
 
 
 def sliders(start: Evaluation) -> Sliders:
@@ -126,7 +149,44 @@ def position(
         )
     study, baseline = analysis.study, analysis.baseline
     is_baseline = start == baseline and not study.retunes_the_lender
-    return Position(evaluation, by_penalty, decide(baseline)[1], is_baseline, typed)
+    optimism = _optimism(evaluation.but(penalty=0), analysis.scenario.payoffs)
+    return Position(evaluation, by_penalty, decide(baseline)[1], is_baseline, typed, optimism)
+
+
+def _optimism(evaluation: Evaluation, payoffs: Payoffs) -> dict[Metric, float]:
+    """Return how far an option's accuracy and profit, as counted, exceed what is expected."""
+    if not evaluation.is_counted_apart:
+        return {}
+    counted, expected = _judged(evaluation.study, evaluation.option)
+    return {
+        "accuracy": (counted.accuracy - expected.accuracy).item(),
+        "profit": (counted.profit(payoffs) - expected.profit(payoffs)).item(),
+    }
+
+
+@cached(size=64)
+def _judged(study: Study, option: Option) -> Judged:
+    return judge_all([Evaluation(study, option)])
+
+
+def assumptions(analysis: Analysis) -> Assumptions | None:
+    """Measure the current option at every denied risk, or return None if none applies."""
+    study, current, baseline = analysis.study, analysis.current, analysis.baseline
+    if not study.denied_risks:
+        return None
+    swaps = {
+        penalty: _swaps(study, baseline.option, current.option.but(penalty=penalty))
+        for penalty in {*current.penalties(), current.penalty}
+    }
+    sides = current, baseline, current.unpenalized()
+    by_risk = [AtRisk(risk, *(side.result(risk) for side in sides)) for risk in study.denied_risks]
+    is_for_profit = goal_metric(study, analysis.scenario.target) == "profit"
+    return Assumptions(swaps, by_risk, analysis.scenario.payoffs if is_for_profit else None)
+
+
+@cached(size=128)
+def _swaps(study: Study, baseline: Option, option: Option) -> Swaps | None:
+    return swaps_between(Evaluation(study, baseline), Evaluation(study, option))
 
 
 def _path_point(evaluation: Evaluation, group_auc: float) -> PathPoint:

@@ -11,6 +11,7 @@ from fairness_core.questions.audit.disparity.result import audit_for_findings
 from fairness_core.questions.data.composition.result import Composition
 from fairness_core.questions.explore.panel.result import PathPoint
 from fairness_core.render import wording
+from fairness_core.render.swap_words import risks_in_words
 from fairness_core.render.wording import Term, joined
 from fairness_core.scenario import OutcomeKind, Preset
 
@@ -66,6 +67,10 @@ _BY_OUTCOME: dict[OutcomeKind, dict[str, Any]] = {  # lists are by outcome
         "wrong": "{count} decisions unlike the lender's, out of {known}",
     },
 }
+_WITH_ASSUMED_OUTCOMES = {
+    "lanes": ["Defaulted", "Repaid", "No outcome"],
+    "wrong": "an assumed {count} wrong decisions out of {known}",
+}
 _ONE_THRESHOLD = (
     "One threshold applies to everyone: thresholds by group need each applicant's actual group. "
     "Counts by group are estimates."
@@ -80,6 +85,12 @@ def panel_words(start: Evaluation, groups_left_out: int) -> dict[str, Any]:
         **wording.words_for(roles)._asdict(),
         **_SENTENCES,
         **_BY_OUTCOME[roles.target.kind if roles.target else "other"],
+        **(_WITH_ASSUMED_OUTCOMES if start.study.assumed else {}),
+        "noProfit": "chart it to see it" if roles.has_repayment else "needs repayment",
+        "frontier": joined(
+            "Expected on new applicants." * start.study.is_cross_validated,
+            f"Bands: {risks_in_words(start.study)}." if start.study.denied_risks else "",
+        ),
         "against": f"Against {_compared_with(start.study)}, that is {{changes}}.",
         "outlook": f"The fairness penalty can narrow the gap in {gap} from {{before}} points to "
         "{after}{price}. Drag it and see.",

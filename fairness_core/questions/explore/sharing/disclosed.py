@@ -9,7 +9,7 @@ import pandas as pd
 from fairness_core.base.arrays import Bools, Floats
 from fairness_core.base.caching import cached
 from fairness_core.evaluation.applicants import paired
-from fairness_core.evaluation.evaluation import Evaluation
+from fairness_core.evaluation.evaluation import Evaluation, Judged, judge_all
 from fairness_core.evaluation.study import Study
 from fairness_core.evaluation.summaries import changes_from, summary
 from fairness_core.measure.bands import FEWEST_IN_A_BAND
@@ -97,7 +97,7 @@ def disclosed_position(disclosure: Disclosure, analysis: Analysis) -> Position:
 
 
 def disclosed_frontier(
-    disclosure: Disclosure, frontier: Frontier, payoffs: Payoffs, only: Bools | None = None
+    disclosure: Disclosure, frontier: Frontier, only: Bools | None = None
 ) -> Frontier:
     """Work a frontier's figures out again from the results that may be disclosed.
 
@@ -110,8 +110,21 @@ def disclosed_frontier(
         points = points.round({"auc": _AUC_DIGITS})
     else:
         results = [point.result() for point in evaluations]
-    numbers = summary(start, Confusion.joined(results), payoffs, only)
-    return replace(frontier, points=points.assign(**numbers))
+    given, exact = Confusion.joined(results), judge_all(evaluations)
+    # What cross-validation takes off thresholds that were searched for is of no one applicant.
+    approved = given.approved + exact.expected.approved - exact.results.approved
+    lent = None if given.lent is None else given.lent + _lent(exact.expected) - _lent(exact.results)
+    judged = Judged(given, replace(given, approved=approved, lent=lent))
+    numbers = summary(start, judged, frontier.payoffs, only)
+    changes = {
+        f"{name}_change": numbers[name] - numbers[name][0] for name in ("accuracy", "profit")
+    }
+    return replace(frontier, points=points.assign(**numbers, **changes))
+
+
+def _lent(results: Confusion) -> Floats:
+    assert results.lent is not None
+    return results.lent
 
 
 def disclosed_calibration(disclosure: Disclosure, evaluation: Evaluation) -> Calibration:
@@ -152,7 +165,7 @@ def disclosed_options(disclosure: Disclosure, options: ReviewedOptions) -> Revie
     return replace(options, table=_withheld(table, too_close, options.evaluations[0]))
 
 
-def disclosed_fixes(disclosure: Disclosure, fixes: Fixes, payoffs: Payoffs) -> Fixes:
+def disclosed_fixes(disclosure: Disclosure, fixes: Fixes) -> Fixes:
     """Withhold the outcomes of each method's best that is too close to a stated option."""
     if not disclosure.is_needed:
         return fixes
@@ -162,30 +175,30 @@ def disclosed_fixes(disclosure: Disclosure, fixes: Fixes, payoffs: Payoffs) -> F
         method != "none" and _is_too_close(option, disclosure.stated)
         for method, option in zip(fixes.best.index, chosen, strict=True)
     ]
-    best = _without_a_handful(fixes.best, chosen, payoffs)
+    best = _without_a_handful(fixes.best, chosen, fixes.frontier.payoffs)
     return replace(fixes, best=_withheld(best, too_close, start))
 
 
-def disclosed_search(search: Alternatives, payoffs: Payoffs) -> Alternatives:
+def disclosed_search(search: Alternatives) -> Alternatives:
     """Leave a handful of applicants out of the overall figures on which a search is judged."""
     if search.judged is None:
         return search
     judged = [Evaluation(search.baseline.study, option) for option in search.judged["option"]]
-    return replace(search, judged=_without_a_handful(search.judged, judged, payoffs))
+    return replace(search, judged=_without_a_handful(search.judged, judged, search.payoffs))
 
 
 def _without_a_handful(
-    table: pd.DataFrame, options: Sequence[Evaluation], payoffs: Payoffs
+    table: pd.DataFrame, options: Sequence[Evaluation], payoffs: Payoffs | None
 ) -> pd.DataFrame:
     """Work the overall figures out again, over the groups that are shown."""
     study = options[0].study
     if (left_out := handful(study.cohort, fewest_shown(study))) is None:
         return table
-    results = Confusion.joined([option.result() for option in options])
-    if not results.only(~left_out).total.any():  # the handful is everyone who is judged
+    judged = judge_all(options)
+    if not judged.results.only(~left_out).total.any():  # the handful is everyone who is judged
         overall_keys = ("approval_rate", "accuracy", "profit", "gap_change")
         return table.assign(**{key: np.nan for key in table if key.startswith(overall_keys)})
-    overall = summary(options[0], results, payoffs, ~left_out)
+    overall = summary(options[0], judged, payoffs, ~left_out)
     changes = changes_from(options[0], options, payoffs, ~left_out)
     figures = overall[["approval_rate", "accuracy", "profit"]].join(changes)
     return table.assign(**figures.set_axis(table.index))
@@ -203,7 +216,7 @@ def _is_too_close(option: Evaluation, others: Sequence[Evaluation]) -> bool:
     for other in (other for other in others if scores_of(other) == scores):
         net = np.abs(result.approved - other.result().approved).sum()
         if 0 < net < FEWEST_IN_A_BAND:  # lotteries and folds can change many more than the net
-            pair = paired(other, option)
+            pair = paired(other, option, as_expected=False)
             changed.append(np.average(pair.after != pair.before, weights=pair.weight) * everyone)
     is_few = [0 < round(count, 6) < FEWEST_IN_A_BAND for count in changed]
     return bool(result.known.any() and any(is_few))
@@ -211,8 +224,9 @@ def _is_too_close(option: Evaluation, others: Sequence[Evaluation]) -> bool:
 
 def _withheld(table: pd.DataFrame, too_close: list[bool], start: Evaluation) -> pd.DataFrame:
     """Blank every figure that depends on outcomes, in the rows that are `too_close`."""
-    of_outcomes = ("accuracy", "profit", "tpr_gap", "fpr_gap")
+    of_outcomes = ("accuracy", "profit", "tpr_gap", "fpr_gap", "break_even", "swaps")
     names = of_outcomes if start.criterion == "demographic-parity" else (*of_outcomes, "gap")
     table = table.assign(too_close=too_close)
-    table.loc[too_close, table.columns.str.startswith(names)] = np.nan
+    is_withheld = table.columns.str.startswith(names) & ~table.columns.str.endswith("_shifts")
+    table.loc[too_close, is_withheld] = np.nan
     return table

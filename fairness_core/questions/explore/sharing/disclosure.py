@@ -5,7 +5,7 @@ else in a shared page or a report's charts is interpolated from them. Built-in d
 """
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +14,7 @@ from fairness_core.base.arrays import Bools, Floats, Ints
 from fairness_core.base.caching import cached
 from fairness_core.evaluation.evaluation import Evaluation
 from fairness_core.measure.bands import Bands, Knot, Trace
-from fairness_core.measure.confusion import OUTCOMES, Confusion
+from fairness_core.measure.confusion import FAVORABLE, OUTCOMES, UNKNOWN, Confusion
 from fairness_core.measure.counts import Counts, Rule
 from fairness_core.questions.explore.panel.result import slider_thresholds
 from fairness_core.scenario import Policy
@@ -107,7 +107,7 @@ class _BandedScores:
         self, start: Evaluation, stated: Sequence[Evaluation], foremost: Evaluation
     ) -> None:
         counts, (even, thresholds) = start.counts(), slider_thresholds(start)
-        self._total, self._noise, self._sign = counts.total, counts.noise, -counts.direction
+        self._nobody, self._sign = counts.at(np.inf * counts.direction), -counts.direction
         step = even[1] - even[0]
         self._digits = 1 - int(np.floor(np.log10(step) + 1e-9))
         self._limits = np.sort(self._sign * (thresholds[[0, -1]] + [-step, step]))
@@ -201,7 +201,7 @@ class _BandedScores:
 
         A lottery has several, since its expected counts can be solved for those at each threshold.
         """
-        by_fold, by_group = [fold.rule() for fold in evaluation.judging_folds()], []
+        by_fold, by_group = [fold.rule() for fold in evaluation.counted_folds()], []
         for group, steps in enumerate(evaluation.rule()):
             thresholds, chances = np.transpose(steps)
             if len(steps) > 1 and all(rule[group] == steps for rule in by_fold):
@@ -240,9 +240,16 @@ class _BandedScores:
 
     def _disclosed(self, columns: Floats, is_approximate: Bools) -> Disclosed:
         """Turn counts laid out as in `_columns` back into a result."""
-        approved, lent = np.split(columns, [OUTCOMES], axis=-1)
-        amounts = lent if lent.size else None
-        return Disclosed(approved, self._total, amounts, self._noise, is_approximate=is_approximate)
+        nobody, (approved, others) = self._nobody, np.split(columns, [OUTCOMES], axis=-1)
+        on_record = nobody.on_record and replace(nobody.on_record, approved=approved, lent=None)
+        if on_record:
+            unknown, others = approved[..., UNKNOWN], others[..., 1:]
+            repay = columns[..., OUTCOMES].clip(*np.sort([0 * unknown, unknown], axis=0))
+            approved = approved + np.stack([unknown - repay, repay, -unknown], axis=-1)
+        lent = others if others.size else None
+        return Disclosed(
+            approved, nobody.total, lent, nobody.noise, on_record, is_approximate=is_approximate
+        )
 
 
 def _are_safe(
@@ -278,8 +285,15 @@ def _ranks(result: Confusion) -> Floats:
 
 
 def _columns(result: Confusion) -> Floats:
-    """Return the counts as a knot holds them. Rounding makes sums in any order equal."""
-    parts = [result.approved] if result.lent is None else [result.approved, result.lent]
+    """Return the counts as a knot holds them. Rounding makes sums in any order equal.
+
+    Those on record come first, since it is their outcomes that a band must hide. Then come any who
+    are assumed to repay, and any amounts lent.
+    """
+    parts = [(result.on_record or result).approved]
+    if result.on_record:
+        parts.append((result.approved - result.on_record.approved)[..., [FAVORABLE]])
+    parts += [] if result.lent is None else [result.lent]
     return np.concatenate(parts, axis=-1).round(6)
 
 

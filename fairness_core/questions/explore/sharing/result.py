@@ -63,7 +63,7 @@ def share(analysis: Analysis, disclosure: Disclosure | None = None) -> Shared:
     policies = [scenario.policy, *(Policy(preset=preset) for preset in slider_data.presets)]
     if study.dataset.has_both_outcomes:
         frontier = frontier_for(analysis, start)
-        frontier = disclosed_frontier(disclosure, frontier, scenario.payoffs, is_shown)
+        frontier = disclosed_frontier(disclosure, frontier, is_shown)
         policies += [option.policy for option in frontier.points["option"]]
     positions = {}
     for done, policy in enumerate(distinct := dict.fromkeys(policies)):

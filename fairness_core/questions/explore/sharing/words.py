@@ -61,7 +61,7 @@ def panel_html(shared: Shared) -> Markup:
         for move in series:
             move["policy"] = {"key": keys[Policy(**move["policy"])]}
     positions = {
-        keys[policy]: feed.position(position, scenario.payoffs)
+        keys[policy]: feed.position(position, scenario.asked_payoffs)
         for policy, position in shared.positions.items()
     }
     # A lambda that was typed becomes one more point on the penalty slider.

@@ -18,7 +18,7 @@ from fairness_core.questions.compare.options.result import pinned_evaluation
 from fairness_core.questions.cutoff import require_cutoff
 from fairness_core.questions.models.drivers.result import Drivers
 from fairness_core.questions.models.swaps.result import Side, SwapSet, swap_set
-from fairness_core.scenario import Contender, Policy, Review, Score
+from fairness_core.scenario import Contender, Filter, Policy, Review, Score
 
 RECORD, BASELINE, OPTION = (Contender(kind=kind) for kind in ("record", "baseline", "option"))
 
@@ -156,6 +156,11 @@ def _compared(
 ) -> SwapSet:
     # Nothing was fitted to a file's own scores, so between two of those every row can be used.
     on_every_row = all(option is None or _is_a_column(option) for option in options)
+    if later := study.settings.split.test_from:
+        on_every_row = False
+        if not any(options):  # an option is judged on the later applicants anyway
+            filters = [*study.roles.filters, Filter(column=later.column, since=later.since)]
+            study = study.with_setting("split.test_from", None).with_roles(filters=filters)
     sides = (_side(study, *pair, on_every_row) for pair in zip(both, options, strict=True))
     return swap_set(study, *sides)
 

@@ -7,11 +7,13 @@ import pandas as pd
 
 from fairness_core.base.arrays import Bools, Floats, quotient
 from fairness_core.base.errors import InputError
+from fairness_core.data.assumed import AssumedOutcomes
 from fairness_core.data.cohort import Cohort
 from fairness_core.evaluation.applicants import judged_applicants
 from fairness_core.evaluation.evaluation import Evaluation
 from fairness_core.evaluation.rescoring import cutoff_approving, on_common_rows
 from fairness_core.evaluation.study import Study
+from fairness_core.evaluation.swaps import Swap, swap_of
 from fairness_core.measure.confusion import FAVORABLE, UNFAVORABLE, UNKNOWN
 from fairness_core.measure.counts import passes
 from fairness_core.measure.intervals import rate_interval
@@ -50,6 +52,7 @@ class SwapSet:
     aucs: tuple[float, float]
     auc_change: Change
     undecided: Floats  # by group, the champion's applicants whom the challenger has no score for
+    swap: Swap | None  # of everyone, if some of the denied have no outcome
 
     def table(self) -> pd.DataFrame:
         """Return each group's swaps and bad rates as a row. docs/api.md lists the columns."""
@@ -67,9 +70,10 @@ def swap_set(study: Study, champion: Side, challenger: Side) -> SwapSet:
     bad_rates = _bad_rates(pair, cohort) if has_bad_rates else pd.DataFrame()
     groups = _by_group(pair, cohort, study.screening.min_group_size)
     undecided = ((whole or cohort).sizes - cohort.sizes).clip(0).round()
-    return SwapSet(
-        study, champion, challenger, groups, bad_rates, *_aucs(cohort, challenger.cohort), undecided
-    )
+    aucs = _aucs(cohort, challenger.cohort, study.assumed)
+    change = (challenger.approved - champion.approved) * cohort.applicants
+    swap = swap_of(study, cohort, change) if study.denied_risks else None
+    return SwapSet(study, champion, challenger, groups, bad_rates, *aucs, undecided, swap)
 
 
 def _on_the_same_rows(champion: Side, challenger: Side) -> tuple[Side, Side]:
@@ -180,8 +184,14 @@ def _bad_rates(pair: Paired, cohort: Cohort) -> pd.DataFrame:
     return pd.DataFrame(columns)
 
 
-def _aucs(champion: Cohort, challenger: Cohort) -> tuple[tuple[float, float], Change]:
+def _aucs(
+    champion: Cohort, challenger: Cohort, assumed: AssumedOutcomes | None
+) -> tuple[tuple[float, float], Change]:
     """Return each side's AUC, and the change between them. Recorded decisions have no AUC."""
+    if assumed:
+        champion, challenger = (
+            assumed.completed_cohort(side)[0] for side in (champion, challenger)
+        )
     known: Bools = champion.outcome != UNKNOWN
     favorable = champion.outcome[known] == FAVORABLE
     weight = champion.applicants[known]

@@ -12,6 +12,7 @@ from fairness_core.render import wording
 from fairness_core.render.display import Display, Field
 from fairness_core.render.fields import GROUP, NOTE, SIZE, noting_small, total_of_groups
 from fairness_core.render.parts import Chart, Parts, Text, aside
+from fairness_core.render.swap_words import break_even_in_words
 from fairness_core.render.wording import joined, number, people
 from fairness_core.scenario import Contender, Roles
 
@@ -73,7 +74,7 @@ def swaps_in_brief(swaps: SwapSet) -> Parts:
     )
     return [
         Text(headline, "lead"),
-        joined(_disparity(swaps), _ranking(swaps)),
+        joined(_break_even(swaps), _disparity(swaps), _ranking(swaps)),
         *_volume(swaps),
         _undecided(swaps),
         Chart(figure, "Who gains and who loses", "The numbers are applicants."),
@@ -81,6 +82,7 @@ def swaps_in_brief(swaps: SwapSet) -> Parts:
             _described("champion", swaps.champion),
             _described("challenger", swaps.challenger),
             _rows(swaps),
+            wording.outcome_caution(swaps.study) * bool(swaps.study.assumed),
         ),
     ]
 
@@ -152,6 +154,13 @@ def _change_for(title: str, row: pd.Series) -> str:
         f"{people(title)}, whose approval ratio (DI) would go from {row['di']:.3f} to "
         f"{row['challenger_di']:.3f}{_noise(row['di_change_low'], row['di_change_high'])}."
     )
+
+
+def _break_even(swaps: SwapSet) -> str:
+    """Say how those swapped in with no outcome must do for the switch to cost nothing."""
+    if not (swap := swaps.swap) or not (words := break_even_in_words(swap, swap, swaps.study)):
+        return ""
+    return f"Of those swapped in, {swap.swapped_in.unknown:,.0f} have no outcome. {words}"
 
 
 def _ranking(swaps: SwapSet) -> str:
@@ -227,8 +236,7 @@ def _bad_rates(swaps: SwapSet) -> Parts:
             "does better if those it swaps in go bad less often than those it swaps out.",
             "There is no row for each group, because the groups are only estimated, and too few "
             "applicants are swapped to divide among them." * is_estimated,
-            "Not every applicant has an outcome, and these rates and the AUC say nothing of "
-            "those who lack one."
+            "These rates leave out the applicants who have no outcome."
             if (swaps.champion.cohort.outcome == UNKNOWN).any()
             else "",
         ),

@@ -1,0 +1,99 @@
+"""What to say of a fix when the denied have no outcome: its swap, its break-even and its range."""
+
+import numpy as np
+import pandas as pd
+
+from fairness_core.evaluation.study import Study
+from fairness_core.evaluation.swaps import Swap, Swaps
+from fairness_core.measure.bands import FEWEST_IN_A_BAND
+from fairness_core.measure.confusion import ACCURACY
+from fairness_core.render import wording
+from fairness_core.render.display import Field
+from fairness_core.scenario import Metric, Payoffs
+
+
+def swap_in_words(swaps: Swaps | None, study: Study, for_profit: Payoffs | None = None) -> str:
+    """Say whom a fix approves in place of whom, and at what default rate it breaks even.
+
+    Return "" if too few change sides for a default rate to mean anything, or to be shown.
+    """
+    if not isinstance(swaps, Swaps):
+        return ""
+    priced = swaps.counted_by_amount if for_profit else swaps.counted
+    break_even = break_even_in_words(priced, swaps.counted, study, for_profit)
+    gained, lost = swaps.counted.swapped_in, swaps.counted.swapped_out
+    who = "whom the lender denied" if gained.denied > gained.unknown - 0.5 else "with no outcome"
+    others = f" and {gained.known:,.0f} whose outcome is on record" * bool(round(gained.known))
+    replaced = {
+        f"{lost.known:,.0f} loans of which {lost.default_rate:.0%} defaulted": lost.known,
+        f"{lost.unknown:,.0f} with no outcome": round(lost.unknown),
+    }
+    in_place = " and ".join(wording.those_that_apply(replaced))
+    return break_even and (
+        f"This approves {gained.unknown:,.0f} people {who}{others}"
+        f"{in_place and ', in place of '}{in_place}. {break_even}"
+    )
+
+
+def break_even_in_words(
+    swap: Swap, in_people: Swap, study: Study, for_profit: Payoffs | None = None
+) -> str:
+    """State the default rate at which a swap, which may be by amount, costs nothing."""
+    people, replaced = in_people.swapped_in.unknown, in_people.swapped_out.known
+    if people < FEWEST_IN_A_BAND or 0 < replaced < FEWEST_IN_A_BAND:
+        return ""
+    rate, metric = swap.break_even(for_profit or ACCURACY), "profit" if for_profit else "accuracy"
+    by_amount = ", by amount," * bool(for_profit and study.roles.amount)
+    if np.isnan(rate):
+        return ""
+    if rate <= 0:
+        return f"It costs {metric} even if all {people:,.0f} would repay."
+    if rate >= 1:
+        return f"It costs no {metric} even if all {people:,.0f} would default."
+    return (
+        f"It costs no {metric} if fewer than {rate:.0%} of those {people:,.0f}{by_amount} would "
+        f"default. At a denied risk of {study.settings.denied_risk:g}, "
+        f"{swap.assumed_default_rate:.0%} would."
+    )
+
+
+def risks_in_words(study: Study) -> str:
+    return f"a denied risk of {study.denied_risks[0]:g} to {study.denied_risks[-1]:g}"
+
+
+def range_in_words(ends: object, metric: Metric) -> str:
+    """Write the least and the most that a change could be, or "" if it has no range.
+
+    >>> range_in_words([-0.012, 0.001], "accuracy")
+    '-1.2 to +0.1 points'
+    """
+    if not isinstance(ends, list) or np.isnan(ends).any():
+        return ""
+    times, spec, unit = (1, "+,.0f", "") if metric == "profit" else (100, "+.1f", " points")
+    return " to ".join(wording.number(times * end, spec) for end in ends) + unit
+
+
+def with_ranges(frame: pd.DataFrame) -> pd.DataFrame:
+    """Add the columns that `range_fields` shows, wherever outcomes are missing."""
+    if "break_even" not in frame:
+        return frame
+    metrics: tuple[Metric, ...] = ("accuracy", "profit")
+    ranges = {
+        f"{metric}_range": [
+            range_in_words(ends, metric) for ends in frame[f"{metric}_change_range"]
+        ]
+        for metric in metrics
+    }
+    return frame.assign(**ranges, break_even=frame["break_even"].clip(0, 1))
+
+
+def range_fields(study: Study) -> list[Field]:
+    """Return the columns for how a change depends on the missing outcomes, if any are missing."""
+    if not study.denied_risks:
+        return []
+    meaning = "The default rate among those newly approved with no outcome that costs no accuracy"
+    return [
+        Field("accuracy_range", f"Change in accuracy at {risks_in_words(study)}", optional=True),
+        Field("profit_range", f"Change in profit at {risks_in_words(study)}", optional=True),
+        Field("break_even", "Break-even default rate", ".1%", blank="", help=meaning),
+    ]
