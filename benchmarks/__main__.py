@@ -20,6 +20,7 @@ SUITES = (
     "commands",
     "questions",
     "estimates",
+    "denied",
     "panel",
     "interfaces",
     "national",

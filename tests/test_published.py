@@ -50,7 +50,7 @@ def test_the_default_scenario_tells_the_opening_story():
     ("preset", "base_rates"),
     list(
         zip(
-            (preset for preset in PRESETS.values() if not preset.hidden),
+            (preset for preset in PRESETS.values() if not (preset.hidden or preset.has_lender)),
             [(0.74, 0.51), (0.65, 0.65), (0.7, 0.5, 0.3), (0.7, 0.49)],
             strict=True,
         )

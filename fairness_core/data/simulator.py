@@ -91,6 +91,8 @@ class Population:
                 "surname": census.surnames().draw(group, rng),
                 "area": census.areas().draw(group, rng),
             }
+        if settings.has_lender:
+            traits["mood"] = rng.standard_normal(settings.size)
         return cls(settings, group, traits)
 
     def only(self, rows: Ints) -> "Population":
@@ -136,7 +138,9 @@ class Population:
         repaid = _yes_or_no(repays & ~misrecorded)
         if settings.has_lender:
             on_file = creditworthiness - standing + means.mean() + carried
-            seen = settings.insight * settings.noise * traits["luck"]
+            insight = settings.insight  # the correlation of what officers see with the luck
+            impression = insight * traits["luck"] + np.sqrt(1 - insight**2) * traits["mood"]
+            seen = insight * settings.noise * impression
             score, judgment = (
                 scipy.special.ndtr(known / max(settings.noise, 0.1)).round(4)
                 for known in (on_file, on_file + seen)

@@ -179,7 +179,7 @@ def _reason_from_first_rows(table: Table, outcome: Outcome | None, name: str) ->
         if (twin := name.replace("_name", "")) != name and table.find(twin):
             return f"repeats {twin} in words"
     if name == TRUE_OUTCOME:
-        return "is the outcome before label bias, which no lender would know"
+        return "is the true outcome, which no lender would know"
     values = first_values(table, name)
     if kind := words.protected_class(name, values):
         if kind is words.CITIZENSHIP:

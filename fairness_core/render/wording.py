@@ -179,7 +179,9 @@ def outcome_caution(study: Study) -> str:
     share = sizes[UNKNOWN] / sizes.sum()
     missing = f"{share:.0%} of applicants" if share >= 0.01 else "Under 1% of applicants"
     if not study.assumed:
-        return f"{missing} have no outcome, so accuracy, TPR and FPR leave them out." * (share < 1)
+        return f"{missing} have no outcome, so accuracy, TPR and FPR leave them out." * bool(
+            share < 1
+        )
     denied = (
         f", and for the denied its odds are multiplied by {study.settings.denied_risk:g}. That "
         "denied risk is an assumption, which no file can test"

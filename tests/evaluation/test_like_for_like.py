@@ -161,8 +161,9 @@ def test_a_cross_fitted_row_is_judged_by_what_never_saw_it(kind):
     first = before["fold"] == 1
     after = decided(loans | {"y": np.where(first, 1 - loans["y"], loans["y"])})
     assert before["row"].tolist() == list(range(1, 401))
-    assert after[first][["score", "approved"]].equals(before[first][["score", "approved"]])
-    assert not after[~first]["score"].equals(before[~first]["score"])
+    judged = ["cross_validated_score", "cross_validated_approved"]
+    assert after[first][judged].equals(before[first][judged])
+    assert not after[~first][judged].equals(before[~first][judged])
 
 
 def test_proxies_are_ranked_on_training_rows():
@@ -173,7 +174,7 @@ def test_proxies_are_ranked_on_training_rows():
     loans["noise"][held_out] = loans["g"][held_out]
     roles = {"features": ["noise", "x0", "x1", "x2"]}
     dataset = analyze(loans, roles=roles, test_size=0.5).study.dataset
-    assert ranked_proxies(dataset, tuple(roles["features"]), 0)[0] != "noise"
+    assert ranked_proxies(dataset, tuple(roles["features"]))[0] != "noise"
 
 
 def test_each_folds_rule_replays_to_the_commands_numbers(fairlend, write, tmp_path):
@@ -186,11 +187,13 @@ def test_each_folds_rule_replays_to_the_commands_numbers(fairlend, write, tmp_pa
         point["fold_rules"][row.fold - 1][str(row.group)][0]["threshold"]
         for row in rows.itertuples()
     ]
-    approved = rows["score"] >= thresholds
+    approved = rows["cross_validated_score"] >= thresholds
     assert (approved == loans["y"]).mean() == approx(point["accuracy"])
     assert np.ptp(approved.groupby(loans["g"]).mean()) == approx(point["gap"])
-    assert roc_auc_score(loans["y"], rows["score"]) == approx(point["auc"])
-    assert (rows["approved"] == loans["y"]).mean() == approx(found["penalty"][0]["accuracy"])
+    assert roc_auc_score(loans["y"], rows["cross_validated_score"]) == approx(point["auc"])
+    assert (rows["cross_validated_approved"] == loans["y"]).mean() == approx(
+        found["penalty"][0]["accuracy"]
+    )
 
 
 def test_an_adopted_choice_keeps_its_numbers_and_its_folds_lapse_with_the_seed():

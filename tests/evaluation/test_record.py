@@ -158,16 +158,16 @@ def test_outcomes_of_approved_loans_alone_give_no_error_rates(role):
     assert table["precision"].tolist() == approx(
         (loans["repaid"].dropna() == "yes").groupby(loans["race"]).mean().tolist()
     )
-    assert "have an outcome" in wording.outcome_caution(book(ROLES.but(**role), loans).study)
+    assert "have no outcome" in wording.outcome_caution(book(ROLES.but(**role), loans).study)
 
 
 @pytest.mark.parametrize("kind", ["logistic", "boosted"])
-def test_a_stand_in_learns_only_from_known_outcomes_and_lends_as_much_as_the_lender(kind):
+def test_a_stand_in_at_no_denied_risk_fits_the_known_outcomes_and_lends_as_much_as_the_lender(kind):
     decided = BOOK.query("decision != 'Withdrawn'")
     approved = decided["decision"] == "Approved"
     roles = ROLES.but(score=None, features=["credit_score"], **WITH_DECISION)
     loans = decided.assign(repaid=decided["repaid"].where(approved))
-    baseline = book(roles, loans, model={"kind": kind}).baseline
+    baseline = book(roles, loans, model={"kind": kind}, denied_risk=1).baseline
     scores = baseline.scorer.score_rows(0, np.flatnonzero(approved))
     assert scores.mean() == approx((loans["repaid"].dropna() == "yes").mean(), abs=0.02)
     assert baseline.result().overall_rate == approx(approved.mean(), abs=0.05)

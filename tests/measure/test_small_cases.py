@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
+from fairness_core.evaluation.evaluation import Judged
 from fairness_core.evaluation.summaries import summary
 from fairness_core.measure import intervals
 from fairness_core.scenario import GroupRule, Payoffs, Policy, Step
@@ -154,7 +155,7 @@ def test_an_unseen_group_takes_the_shared_threshold():
 def test_parity_under_one_threshold_can_only_be_trivial():
     analysis = analyze({"g": list("RRPP"), "y": [1, 1, 1, 0], "s": [0.9, 0.8, 0.4, 0.3]})
     results = analysis.current.counts().at([[0.3], [0.4], [0.8], [0.9], [np.inf]])
-    points = summary(analysis.current, results, Payoffs())
+    points = summary(analysis.current, Judged(results, results), Payoffs())
     assert (
         points["trivial"].tolist()
         == (points["gap"] == 0).tolist()

@@ -65,6 +65,10 @@ def charts_of(page):
     return charts
 
 
+def on_record(tallies):
+    return tallies.get("recorded", tallies["approved"])
+
+
 def readings(panel):
     """Return every (counts, is it marked approximate) in a panel, by lambda and group."""
     found, groups = defaultdict(set), panel["curves"]["groups"]
@@ -74,13 +78,13 @@ def readings(panel):
             found[penalty, group].add((tuple(counts), bool(marks and marks[group])))
 
     for stop in panel["curves"]["stops"]:
-        read(stop["penalty"], [group["total"] for group in groups], None)
+        read(stop["penalty"], [group["recorded"] for group in groups], None)
         read(stop["penalty"], np.zeros((len(groups), 3)), None)
-        for at, approved in enumerate(stop["approved"]):
+        for at, approved in enumerate(on_record(stop)):
             read(stop["penalty"], approved, "approximate" in stop and stop["approximate"][at])
     for position in panel["positions"].values():
         for result in [*position["inForce"], position["baseline"] | {"penalty": 0}]:
-            read(result["penalty"], result["approved"], result.get("approximate"))
+            read(result["penalty"], on_record(result), result.get("approximate"))
     return found
 
 
@@ -163,10 +167,13 @@ def test_no_subtraction_in_a_shared_page_gives_less_than_a_band(seed):
 
     names = [group["name"] for group in panel["curves"]["groups"]]
     shown = [analysis.study.cohort.groups.index(name) for name in names]
-    opening, actual = opening_of(panel), analysis.current.result().approved[shown]
+    result = analysis.current.result()
+    opening, actual = opening_of(panel), (result.on_record or result).approved[shown]
     assert np.sum(opening["approved"], axis=1) == approx(actual.sum(axis=1), abs=1e-4)
     is_exact = ~np.array(opening["approximate"], bool)
-    assert np.array(opening["approved"])[is_exact].tolist() == actual[is_exact].tolist()
+    assert np.array(on_record(opening))[is_exact].tolist() == actual[is_exact].tolist()
+    with_assumed = np.array(opening["approved"])[is_exact]
+    assert with_assumed == approx(result.approved[shown][is_exact], abs=1e-5)
     approvals, sizes = actual.sum(axis=1), analysis.current.result().size[shown]
     assert is_exact[np.minimum(approvals, sizes - approvals) >= BAND].all()
 

@@ -16,7 +16,7 @@ from sklearn.preprocessing import StandardScaler
 
 from fairness_core import Analysis, Scenario
 from fairness_core.data.simulator import PRESETS
-from fairness_core.evaluation.evaluation import judge_all
+from fairness_core.evaluation.evaluation import Evaluation, judge_all
 from fairness_core.evaluation.summaries import summary_against_first
 from fairness_core.measure import intervals
 from fairness_core.measure.confusion import ACCURACY, Confusion
@@ -119,7 +119,8 @@ def test_every_point_replayed_on_the_rows_gives_its_numbers(model, for_profit):
             rates = [approved[mask & (rows.grouping.codes == group)].mean() for group in range(3)]
             assert getattr(point, name) == approx(np.ptp(rates), abs=1e-9)
         assert point.accuracy == approx(np.mean(np.where(y, approved, 1 - approved)))
-        assert point.profit == approx(approved @ (np.where(y, 0.1, -0.2) * rows.amount))
+        profit = approved @ (np.where(y, 0.1, -0.2) * rows.amount)
+        assert point.profit == approx(profit if for_profit else np.nan, nan_ok=True)
         assert point.gap_low - 1e-9 <= point.gap <= point.gap_high + 1e-9
 
 
@@ -148,7 +149,8 @@ def test_leveling_down_is_a_narrower_gap_from_which_nobody_gains(thresholds, lev
     analysis = analyze({"g": list("RRRRPPPP"), "y": [1, 0] * 4, "s": scores})
     rules = [{"group": group, "steps": [{"threshold": at}]} for group, at in thresholds.items()]
     options = [Option(policy={"shared": 0.5}), Option(policy={"rules": rules})]
-    table = summary_against_first(analysis.current, judge_all(analysis.study, options), Payoffs())
+    judged = judge_all([Evaluation(analysis.study, option) for option in options])
+    table = summary_against_first(analysis.current, judged, Payoffs())
     assert table["levels_down"].tolist() == [False, levels_down]
 
 

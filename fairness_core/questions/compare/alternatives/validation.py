@@ -17,6 +17,7 @@ from fairness_core.measure.confusion import UNFAVORABLE, UNKNOWN, Confusion
 from fairness_core.measure.intervals import wilson
 from fairness_core.models.repair import are_probabilities
 from fairness_core.questions.compare.fixes.changed_feature import most_changed_feature
+from fairness_core.questions.privacy import withheld_cells
 from fairness_core.scenario import Payoffs
 
 
@@ -87,8 +88,12 @@ def calibration_table(
         with suppress(InputError):  # its codes are a question for the audit
             parts = segments(study.table, segment, cohort.rows)
             by_part = _sums(cohort, parts.codes, len(parts.labels), values).sum(axis=1)
-            sums |= {f"{segment}: {label}": by_part[at] for at, label in enumerate(parts.labels)}
-    sums = {name: row for name, row in sums.items() if row[0] >= study.screening.min_group_size}
+            labels = [f"{segment}: {label}" for label in (*parts.labels, "blank")]
+            # Small segments go together, so that the others do not give one away by subtraction.
+            cells = pd.DataFrame({"group": "", "n": by_part[:, 0]})
+            is_small = withheld_cells(cells, {}, study.screening.min_group_size)
+            sums |= {labels[at]: by_part[at] for at in np.flatnonzero(~is_small)}
+    sums = {name: row for name, row in sums.items() if row[0]}
     size, bad, predicted_before, predicted = np.transpose([*sums.values()]).reshape(4, -1)
     low, high = wilson(bad, size)
     columns = {

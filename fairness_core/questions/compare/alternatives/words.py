@@ -58,24 +58,25 @@ def named_candidates(search: Alternatives) -> pd.DataFrame:
 
 def search_verdict(search: Alternatives, with_figures: bool = True) -> str:
     """Say whether an alternative was found, and what the best candidate gains and costs."""
+    return joined(*_verdict_paragraphs(search, with_figures))
+
+
+def _verdict_paragraphs(search: Alternatives, with_figures: bool = True) -> list[str]:
     baseline, frame = search.baseline, named_candidates(search)
     study, gap = baseline.study, wording.CRITERIA[baseline.criterion].meaning
     accepted = f"a loss of {_loss(search, search.target.accepted_loss or 0)}"
     accepted += f" of {wording.metric_name(search.metric, study.roles).lower()}"
     tried, reversing = len(frame) - 1, _REVERSING * bool(directions_kept(search))
     if search.judged is None:
-        return joined(
-            f"None found. Of {tried} candidates, none narrows the {gap} within {accepted}.",
-            reversing,
-        )
+        none = f"None found. Of {tried} candidates, none narrows the {gap} within {accepted}."
+        return [joined(none, reversing)]
     (_, before), (_, after) = search.judged.iterrows()
     name = frame["name"][frame["chosen"]].iloc[0]
     openings = {
-        "found": f"Found: {name}. It is the best of {tried} candidates.",
+        "found": f"Found: {name}. It was chosen from {tried} candidates.",
         "inconclusive": f"Inconclusive. The most promising of {tried} candidates is {name}.",
     }
     effect = joined(
-        swap_in_words(after.get("swaps"), study, search.for_profit),
         f"On {study.judged().sizes.sum():,.0f} applicants who played no part in the search, it "
         f"takes the {gap} from {wording.points(before['gap'])} to {wording.points(after['gap'])}, "
         f"and {cost_in_words(after, search.metric, study)}.",
@@ -90,14 +91,15 @@ def search_verdict(search: Alternatives, with_figures: bool = True) -> str:
         "gap not confirmed": "That is no narrower than chance could make it.",
     }
     changed = most_changed_feature(baseline, Evaluation(study, after["option"]))
-    return joined(
-        openings.get(search.verdict)
-        or f"None found. The most promising of {tried} candidates was {name}.",
-        effect * with_figures,
-        reasons[search.verdict] * with_figures,
-        changed_feature_in_words(changed) * (search.verdict in openings),
-        _over_time(search.periods),
-    )
+    opening = f"None found. The most promising of {tried} candidates was {name}."
+    return [
+        joined(
+            openings.get(search.verdict, opening),
+            changed_feature_in_words(changed) * (search.verdict in openings),
+        ),
+        swap_in_words(after.get("swaps"), study, search.for_profit) * with_figures,
+        joined(effect, reasons[search.verdict], _over_time(search.periods)) * with_figures,
+    ]
 
 
 def _loss(search: Alternatives, share: float) -> str:
@@ -149,7 +151,8 @@ def present_alternatives(search: Alternatives, with_candidates: bool = True) -> 
         PROFIT,
         GROUP_AUC,
     ]
-    parts: Parts = [Text(search_verdict(search), "info")]
+    verdict, *reasons = _verdict_paragraphs(search)
+    parts: Parts = [Text(verdict, "info"), *reasons]
     if search.judged is not None:
         judged = search.judged.assign(name=["Baseline", frame["name"][frame["chosen"]].iloc[0]])
         effect = with_ranges(judged[1:])
@@ -214,7 +217,7 @@ def present_calibration_table(table: pd.DataFrame, study: Study) -> Parts:
     ]
     return [
         Text("Are its probabilities still true?", "heading"),
-        Display("Calibration by group and segment", table, fields),
+        Display("Predicted and actual", table, fields),
         aside(
             f"These are shares of {bad}, among the judged applicants who have an outcome and are "
             "in a group that is large enough. A score that narrows a gap does so by predicting "

@@ -142,8 +142,8 @@ def cost_in_words(row: pd.Series, metric: Metric, study: Study) -> str:
     amount = f"{abs(change):,.0f} in" if metric == "profit" else f"{wording.points(abs(change))} of"
     noise = ", a change that is within noise" if low <= 0 <= high else ""
     ends = range_in_words(row.get(f"{metric}_change_range"), metric)
-    ends = ends and f" (a change of {ends} at {risks_in_words(study)})"
-    return f"{'gains' if change > 0 else 'costs'} {amount} {name}{noise}{ends}"
+    ends = ends and f" ({ends} at {risks_in_words(study)})"
+    return f"{'gains' if change > 0 else 'costs'} {amount} {name}{ends}{noise}"
 
 
 def best_in_words(fixes: Fixes) -> pd.DataFrame:
