@@ -56,10 +56,14 @@ def all_methods(analysis: Analysis) -> None:
     with st.container(horizontal=True):
         goals(analysis)
         target = state.setting_in_points("target.max_gap")
-        st.number_input("Target gap, in points", 0.0, 100.0, step=1.0, format="%g", **target)
+        st.number_input(
+            "Target gap, in points", 0.0, 100.0, step=1.0, format="%g", width=160, **target
+        )
         if analysis.baseline.takes_penalty:
             label = score_words(study.roles).model_label
-            widgets.one_of(label, wording.MODEL_NAMES, **state.baseline_setting("model.kind"))
+            widgets.one_of(
+                label, wording.MODEL_NAMES, width=220, **state.baseline_setting("model.kind")
+            )
 
     fixes, axes = compare_fixes(analysis), axes_for(analysis)
 

@@ -131,7 +131,9 @@ LOAN_ID = r"(loan|application|account|case|record) ?(id|number|no|num|nr)$|^(id|
 PERIOD = r"year|quarter|month|period|vintage"
 
 DEFAULT_RISK = r"^pd$|default prob\w*|prob\w* (of )?default"
-SCORE = rf"^((model|risk|predicted|y) )?(score|prob|probability|proba)$|{DEFAULT_RISK}"
+SCORE = (
+    rf"^((model|risk|lender|internal|predicted|y) )?(score|prob|probability|proba)$|{DEFAULT_RISK}"
+)
 RIVAL_SCORE = rf"{SCORE}|challenger|champion|^(new|old) (score|pd)$|^(score|pd) (new|old|v \d)$"
 CREDIT_SCORE = r"(credit|bureau|cibil|vantage) ?score(?! (type|model|version))|fico"
 # Numbers that are higher for riskier applicants, in any lender's file.

@@ -25,10 +25,12 @@ def swap_in_words(swaps: Swaps | None, study: Study, for_profit: Payoffs | None 
     who = "whom the lender denied" if gained.denied > gained.unknown - 0.5 else "with no outcome"
     others = f" and {gained.known:,.0f} whose outcome is on record" * bool(round(gained.known))
     replaced = {
-        f"{lost.known:,.0f} loans of which {lost.default_rate:.0%} defaulted": lost.known,
-        f"{lost.unknown:,.0f} with no outcome": round(lost.unknown),
+        f"{lost.known:,.0f} loans, of which {lost.default_rate:.0%} defaulted": lost.known,
+        f"{lost.unknown:,.0f} more with no outcome"
+        if lost.known
+        else f"{lost.unknown:,.0f} others with no outcome": round(lost.unknown),
     }
-    in_place = " and ".join(wording.those_that_apply(replaced))
+    in_place = ", and ".join(wording.those_that_apply(replaced))
     return break_even and (
         f"This approves {gained.unknown:,.0f} people {who}{others}"
         f"{in_place and ', in place of '}{in_place}. {break_even}"
@@ -39,9 +41,9 @@ def break_even_in_words(
     swap: Swap, in_people: Swap, study: Study, for_profit: Payoffs | None = None
 ) -> str:
     """State the default rate at which a swap, which may be by amount, costs nothing."""
-    people, replaced = in_people.swapped_in.unknown, in_people.swapped_out.known
-    if people < FEWEST_IN_A_BAND or 0 < replaced < FEWEST_IN_A_BAND:
+    if not _are_enough(in_people):
         return ""
+    people = in_people.swapped_in.unknown
     rate, metric = swap.break_even(for_profit or ACCURACY), "profit" if for_profit else "accuracy"
     by_amount = ", by amount," * bool(for_profit and study.roles.amount)
     if np.isnan(rate):
@@ -55,6 +57,12 @@ def break_even_in_words(
         f"default. At a denied risk of {study.settings.denied_risk:g}, "
         f"{swap.assumed_default_rate:.0%} would."
     )
+
+
+def _are_enough(swap: Swap) -> bool:
+    """Say whether enough people change sides for a default rate among them to be shown."""
+    is_a_handful = 0 < swap.swapped_out.known < FEWEST_IN_A_BAND
+    return swap.swapped_in.unknown >= FEWEST_IN_A_BAND and not is_a_handful
 
 
 def risks_in_words(study: Study) -> str:
@@ -73,6 +81,18 @@ def range_in_words(ends: object, metric: Metric) -> str:
     return " to ".join(wording.number(times * end, spec) for end in ends) + unit
 
 
+def range_in_a_sentence(ends: object, metric: Metric, study: Study) -> str:
+    """Say in brackets the best and the worst that a change could be, or "" if it has no range."""
+    if not range_in_words(ends, metric):
+        return ""
+    assert isinstance(ends, list)
+    times, spec = (1, ",.0f") if metric == "profit" else (100, ".1f")
+    worst, best = (
+        f"a {'gain' if end > 0 else 'cost'} of {times * abs(end):{spec}}" for end in ends
+    )
+    return f" (between {best} and {worst}, at {risks_in_words(study)})"
+
+
 def with_ranges(frame: pd.DataFrame) -> pd.DataFrame:
     """Add the columns that `range_fields` shows, wherever outcomes are missing."""
     if "break_even" not in frame:
@@ -84,7 +104,11 @@ def with_ranges(frame: pd.DataFrame) -> pd.DataFrame:
         ]
         for metric in metrics
     }
-    return frame.assign(**ranges, break_even=frame["break_even"].clip(0, 1))
+    is_shown = [
+        _are_enough(swaps.counted) if isinstance(swaps, Swaps) else True
+        for swaps in frame.get("swaps", [None] * len(frame))
+    ]
+    return frame.assign(**ranges, break_even=frame["break_even"].clip(0, 1).where(is_shown))
 
 
 def range_fields(study: Study) -> list[Field]:

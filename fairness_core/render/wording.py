@@ -375,6 +375,8 @@ def option_changes(evaluation: Evaluation) -> list[str]:
     if evaluation.penalty:
         gap = CRITERIA[evaluation.criterion].meaning
         changes.append(f"a penalty of {evaluation.penalty:g} on the {gap}")
+    if evaluation.uses_features and (model.rising or model.falling):
+        changes.append("features held to one direction")
     return changes
 
 

@@ -77,7 +77,7 @@ def check_against_core(visitor, analysis):
         "spdNote": f"{result.overall_rate:.1%} approved overall",
         "tprGap": points(result.spread((1,), core.study.compared), "pts"),
         "fprGap": points(result.spread((0,), core.study.compared), "pts"),
-        "profit": number(counted["profit"][0], ",.0f"),
+        "profit": number(counted["profit"][0], ",.0f").replace("undefined", "–"),
     }
     assert {name: screen["tiles"][name] for name in expected} == expected
     if worst is not None and not result.trivial:

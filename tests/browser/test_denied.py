@@ -20,7 +20,8 @@ CURVES = (
 
 def test_from_upload_to_a_model_that_gives_the_downloaded_scores(visit, tmp_path):
     simulate(1500, lender=True).to_csv(file := tmp_path / "book.csv", index=False)
-    visitor = visit().open_file(file).go("Explore").settled().type("Lambda, typed", 1.3).settled()
+    visitor = visit().open_file(file).go("Explore").type("The lender's cutoff", 0.6).settled()
+    visitor.type("Lambda, typed", 1.3).settled()
     page, table = visitor.page, open_table(file)
     check_link_matches_screen(visitor, table)
     lead = page.locator("[data-show=cost]").inner_text()

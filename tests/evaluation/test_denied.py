@@ -116,7 +116,7 @@ def test_the_swap_its_break_even_and_its_range_follow_from_the_scores_file():
     words = swap_in_words(change["swaps"], analysis.study)
     assert words.startswith(f"This approves {(is_unknown & (moved > 0)).sum()} people ")
     assert (
-        f"of {len(replaced)} loans of which {1 - replaced['repays'].mean():.0%} defaulted" in words
+        f"of {len(replaced)} loans, of which {1 - replaced['repays'].mean():.0%} defaulted" in words
     )
 
 

@@ -122,7 +122,7 @@ class View {
       tprNote: gapNote(result.tprGap, words.favorable),
       fprGap: gap(result.fprGap),
       fprNote: gapNote(result.fprGap, words.unfavorable),
-      profit: whole(result.profit),
+      profit: Number.isNaN(result.profit) ? "–" : whole(result.profit),
       sentence: `${baseline ? words.option : words.baseline} ${this.sentence(result)}`,
       cost: [stop.remark, swap, baseline ? this.cost(result, baseline) : this.outlook(result, furthest), this.otherShare(result)].filter(Boolean).join(" "),
     });

@@ -53,12 +53,15 @@ def model_card(analysis: Analysis, review: Review, name: str, evaluation: Evalua
 def _what_it_is(evaluation: Evaluation) -> Parts:
     study, model, use = evaluation.study, evaluation.option.model, attribute_use(evaluation)
     score, kind = study.roles.score, wording.MODEL_NAMES[model.kind].lower()
-    what = f"It is the lender's {score.column}" if score else f"It is a model trained here ({kind})"
+    what = f"It is a model trained here ({kind})."
+    if score:
+        corrected = f", corrected by {kind}" * evaluation.uses_features
+        what = f"It is the lender's {score.column}{corrected}."
     features = (
         [feature.name for feature in evaluation.model.features] if evaluation.uses_features else []
     )
     rule = wording.rule_in_words(evaluation.rule(), study.cohort.titles, exact=True)
-    changes = wording.option_changes(evaluation)
+    gap = wording.CRITERIA[evaluation.criterion].meaning
     rising, falling = (
         [name for name in way if name in features] for way in (model.rising, model.falling)
     )
@@ -67,7 +70,10 @@ def _what_it_is(evaluation: Evaluation) -> Parts:
     places = {"in training": use.in_training, "in the decision": use.in_the_decision}
     return [
         joined(
-            f"{', '.join([what, *changes])}.",
+            what,
+            f"It was trained with a penalty of {evaluation.penalty:g} on the {gap}."
+            * bool(evaluation.penalty),
+            "Its training rows were reweighed." * (model.reweigh and not score),
             f"It approves at or {side} the threshold, which is {rule}.",
             f"Its features are {in_series(features)}." * bool(features),
             f"In {part}, more {in_series(rising)} never hurts." * bool(rising),
@@ -98,10 +104,9 @@ def _how_it_did(analysis: Analysis, review: Review, name: str) -> Parts:
     parts: Parts = [
         joined(
             f"It {in_series(wording.those_that_apply(figures))}.",
-            f"The baseline is {wording.no_fix_name(baseline.study)}. {option_in_words(options, at)}"
-            if at and options.has_baseline
-            else "",
+            f"The baseline is {wording.no_fix_name(baseline.study)}." * options.has_baseline,
         ),
+        option_in_words(options, at) if at and options.has_baseline else "",
         aside(
             wording.judged_on(study),
             wording.profit_basis(

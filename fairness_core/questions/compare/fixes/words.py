@@ -39,8 +39,7 @@ from fairness_core.render.fields import (
 )
 from fairness_core.render.parts import Chart, Parts, Text, aside
 from fairness_core.render.swap_words import (
-    range_in_words,
-    risks_in_words,
+    range_in_a_sentence,
     swap_in_words,
     with_ranges,
 )
@@ -141,8 +140,7 @@ def cost_in_words(row: pd.Series, metric: Metric, study: Study) -> str:
         return f"changes too few decisions for its {name} to be shown"
     amount = f"{abs(change):,.0f} in" if metric == "profit" else f"{wording.points(abs(change))} of"
     noise = ", a change that is within noise" if low <= 0 <= high else ""
-    ends = range_in_words(row.get(f"{metric}_change_range"), metric)
-    ends = ends and f" ({ends} at {risks_in_words(study)})"
+    ends = range_in_a_sentence(row.get(f"{metric}_change_range"), metric, study)
     return f"{'gains' if change > 0 else 'costs'} {amount} {name}{ends}{noise}"
 
 

@@ -68,6 +68,7 @@ _BY_OUTCOME: dict[OutcomeKind, dict[str, Any]] = {  # lists are by outcome
     },
 }
 _WITH_ASSUMED_OUTCOMES = {
+    "accuracy": "Accuracy (assumed)",
     "lanes": ["Defaulted", "Repaid", "No outcome"],
     "wrong": "an assumed {count} wrong decisions out of {known}",
 }
@@ -86,7 +87,7 @@ def panel_words(start: Evaluation, groups_left_out: int) -> dict[str, Any]:
         **_SENTENCES,
         **_BY_OUTCOME[roles.target.kind if roles.target else "other"],
         **(_WITH_ASSUMED_OUTCOMES if start.study.assumed else {}),
-        "noProfit": "chart it to see it" if roles.has_repayment else "needs repayment",
+        "noProfit": "choose Chart: Profit" if roles.has_repayment else "needs repayment",
         "frontier": joined(
             "Expected on new applicants." * start.study.is_cross_validated,
             f"Bands: {risks_in_words(start.study)}." if start.study.denied_risks else "",
