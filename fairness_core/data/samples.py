@@ -1,7 +1,7 @@
 """Rows of a cohort in order of group and outcome, and the seeded split into folds."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
@@ -162,6 +162,12 @@ class Sample:
         return Sample.of_rows(
             cohort, self.rows[kept], bounds, None if self.weight is None else taken
         )
+
+    @cached_property
+    def without_outcomes(self) -> "Sample":
+        """The same rows in the same order, with each stratum in one cell, which is quicker."""
+        starts = np.repeat(self.bounds[:-1:OUTCOMES], OUTCOMES)
+        return replace(self, bounds=np.append(starts, self.bounds[-1]))
 
     def merged(self, features: Sequence[Feature]) -> "Sample":
         """If every feature is a category, merge equal rows into weighted ones, to fit faster."""

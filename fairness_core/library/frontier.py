@@ -30,7 +30,7 @@ from fairness_core.questions.data.composition.words import (
     leak_caution,
     left_out_of_the_model,
 )
-from fairness_core.questions.explore.frontier.axes import axes_for
+from fairness_core.questions.explore.frontier.axes import axes_for, goal_metric
 from fairness_core.questions.explore.frontier.result import (
     frontier_of,
     no_fix,
@@ -148,7 +148,9 @@ class _Traced:
         if gaps is None or gaps.isna().all() or not analysis.study.denied_risks:
             return ""
         furthest = analysis.current.but(penalty=self.by_penalty["lambda"][gaps.idxmin()])
-        swap = swap_in_words(swaps_between(analysis.current, furthest), analysis.study)
+        is_for_profit = goal_metric(analysis.study, analysis.scenario.target) == "profit"
+        swaps = swaps_between(analysis.current, furthest)
+        swap = swap_in_words(swaps, analysis.study, self.payoffs if is_for_profit else None)
         return swap and f"The gap is smallest at lambda {furthest.penalty:g}. {swap}"
 
     def _method(self) -> list[str]:

@@ -128,6 +128,6 @@ class BoostedScorer(TrainedScorer):
     def _prepared(self, sample: Sample) -> tuple[Floats, Floats]:
         """Return a sample's inputs to the trees, and the plain trees' sum for each row."""
         values = np.ascontiguousarray(self._inputs.matrix(self.features, sample.rows))
-        if sample is self.training:
+        if self._has_the_training_rows(sample):
             return values, self._plain_training
         return values, trees.tree_sums(self._booster, values, 0, self._plain)

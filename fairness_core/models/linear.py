@@ -109,6 +109,8 @@ class LogisticScorer(TrainedScorer):
         coefficients, log_odds = np.zeros(len(self._free)), np.empty(len(sample.rows))
         coefficients[self._free] = self.coefficients(penalty)
 
+        sample = self.training if self._has_the_training_rows(sample) else sample
+
         def fill(block: Block) -> None:
             log_odds[block.rows] = block.log_odds(coefficients)
 

@@ -19,6 +19,7 @@ from fairness_core.models.solver import Solver
 
 PATH_LENGTH = 25
 _CLOSED_GAP = 1e-7
+_UNSEEN_GAP = 1e-4  # between two fits this close, a third would show nothing new
 _NEGLIGIBLE_SHARE = 0.01  # of the unpenalized gap; closing this last part can flatten the model
 LARGEST_PENALTY = 64.0
 _FLAT_LOG_ODDS = 1e-4
@@ -99,6 +100,7 @@ class PenaltyPath:
             middle: (high - low) * (fits[low].point.gap - fits[high].point.gap)
             for low, high in pairwise(fits)
             if low < (middle := _round_between(low, high)) < high
+            and fits[low].point.gap - fits[high].point.gap > _UNSEEN_GAP
         }
         if len(fits) >= self._length or not bends:
             return None

@@ -81,7 +81,14 @@ class TrainedScorer(Scorer):
     def training(self) -> Sample:
         """The rows that it learns from, with any assumed outcomes filled in."""
         assumed, on_record = self.task.assumed, self.fold.training
-        return assumed.completed(on_record).sample if assumed else on_record
+        if assumed:
+            return assumed.completed(on_record).sample
+        needs_outcomes = not self.task.repair or self.task.model.criterion != "demographic-parity"
+        return on_record if needs_outcomes else on_record.without_outcomes
+
+    def _has_the_training_rows(self, sample: Sample) -> bool:
+        """Say whether a sample has just the rows of `training`, in the same order."""
+        return sample.rows is self.training.rows
 
     @abstractmethod
     def penalties(self) -> list[float]:

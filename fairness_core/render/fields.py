@@ -30,7 +30,7 @@ WORST_DI = Field("di", "DI", ".3f", help="Of the group furthest from the referen
 WORST_SPD = Field("spd", "SPD", "+.3f", help="Of the group furthest from the reference")
 _WARNINGS = {
     "out_of_reach": "cannot reach the target in training",
-    "missed_target": "meets the target only in training",
+    "missed_target": "meets the target in training, and is over it here",
     "missed_rule": "meets the rule only in training",
     "trivial": "trivial: approves or denies nearly everyone",
     "other_share": "approves another share than the baseline",

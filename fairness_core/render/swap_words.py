@@ -108,7 +108,12 @@ def with_ranges(frame: pd.DataFrame) -> pd.DataFrame:
         _are_enough(swaps.counted) if isinstance(swaps, Swaps) else True
         for swaps in frame.get("swaps", [None] * len(frame))
     ]
-    return frame.assign(**ranges, break_even=frame["break_even"].clip(0, 1).where(is_shown))
+    return frame.assign(
+        **ranges,
+        break_even=frame["break_even"].where(
+            frame["break_even"].between(0, 1) & np.array(is_shown, bool)
+        ),
+    )
 
 
 def range_fields(study: Study) -> list[Field]:
@@ -119,5 +124,7 @@ def range_fields(study: Study) -> list[Field]:
     return [
         Field("accuracy_range", f"Change in accuracy at {risks_in_words(study)}", optional=True),
         Field("profit_range", f"Change in profit at {risks_in_words(study)}", optional=True),
-        Field("break_even", "Break-even default rate", ".1%", blank="", help=meaning),
+        Field(
+            "break_even", "Break-even default rate, for accuracy", ".1%", blank="–", help=meaning
+        ),
     ]

@@ -11,6 +11,7 @@ from fairness_core.base.bidi import closed_left_to_right
 from fairness_core.evaluation.evaluation import Evaluation
 from fairness_core.evaluation.study import Study
 from fairness_core.evaluation.summaries import chance_gap
+from fairness_core.measure.bands import FEWEST_IN_A_BAND
 from fairness_core.measure.confusion import UNFAVORABLE, UNKNOWN
 from fairness_core.measure.counts import Rule, Steps
 from fairness_core.render.score_words import score_words
@@ -176,6 +177,9 @@ def outcome_caution(study: Study) -> str:
         has_denials = decisions is not None and (decisions == UNFAVORABLE).any()
         is_booked = study.roles.has_repayment and not has_denials
         return _BOOKED_CAUTION if is_booked and not study.table.origin.is_built_in else ""
+    by_group = study.dataset.whole().sizes
+    if (is_large := by_group.sum(axis=1) >= FEWEST_IN_A_BAND).any():  # so it gives no one away
+        sizes = by_group[is_large].sum(axis=0)
     share = sizes[UNKNOWN] / sizes.sum()
     missing = f"{share:.0%} of applicants" if share >= 0.01 else "Under 1% of applicants"
     if not study.assumed:

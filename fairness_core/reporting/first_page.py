@@ -301,6 +301,12 @@ def _choices(summary: Brief) -> Parts:
         f"is {wording.points(table['gap'][0])}.",
         Display("Options in brief", frame, fields),
         aside(
+            f"What-ifs are of all {study.cohort.size:,} applicants who have a score."
+            * bool(
+                study.roles.score
+                and summary.audit
+                and summary.audit.cohort.size != study.cohort.size
+            ),
             wording.judged_with_chance(baseline),
             wording.profit_basis(options.payoffs if metric == "profit" else None, study.roles),
             wording.outcome_caution(study) * bool(study.denied_risks),

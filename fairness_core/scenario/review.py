@@ -14,7 +14,7 @@ from fairness_core.scenario.scenario import Scenario
 from fairness_core.scenario.settings import Settings
 from fairness_core.scenario.sources import File, Source
 
-BASELINE, IN_FORCE = "Baseline", "In force"  # options that need no pin
+BASELINE, UNPINNED = "Baseline", "Unpinned what-if"  # options that need no pin
 
 Name = Annotated[str, Field(min_length=1, max_length=80)]
 Note = Annotated[str, Field(max_length=2_000)]
@@ -83,7 +83,7 @@ class Review(Settings):
 
     def pinned(self, pin: Pin) -> Self:
         """Return a copy with one more pin, refusing a name that is taken or a full review."""
-        if pin.name in {BASELINE, IN_FORCE, *(existing.name for existing in self.pins)}:
+        if pin.name in {BASELINE, UNPINNED, *(existing.name for existing in self.pins)}:
             raise InputError(
                 f"An option is already called {quoted(pin.name)}. Choose another name."
             )

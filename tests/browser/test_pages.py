@@ -81,7 +81,7 @@ def test_hmda_opens_on_the_record_beside_a_stand_in_with_no_profit(visit, shared
         assert "a stand-in model's, and not the lender's" in visitor.text
         assert "a ratio of 0.787, flagged" in visitor.text
         tiles = visitor.page.locator("[data-show=profit], [data-show=sentence]").all_inner_texts()
-        assert (tiles[0].split()[0], tiles[1]) == ("Baseline:", "undefined")
+        assert (tiles[0].split()[0], tiles[1]) == ("Baseline:", "–")
         assert "which loans were repaid" in visitor.go("Stakeholders").text
 
 
@@ -105,7 +105,7 @@ def test_a_search_is_cancelled_run_again_and_adopted(visit):
     visitor = (
         visit()
         .open("compare?tab=Search+for+an+alternative")
-        .type("Loss to accept, in points of accuracy", 3)
+        .type("Loss to accept, in points of accuracy", 8)
     )
     search = visitor.page.get_by_role("button", name="Search", exact=True)
     search.click()

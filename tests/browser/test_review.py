@@ -17,8 +17,8 @@ def test_from_upload_to_export_with_the_same_numbers_throughout(visit, fairlend,
         pin(author, name, "![a](http://127.0.0.1:9/a.png)")
     options = author.go("Report").pick("Recommend", NAMES[0]).rows("Options")
     author.page.get_by_label("Because").fill("One rule.")  # and no Enter before the download
-    assert [[row[0], *row[2:4], *row[8:10], *row[5:7]] for row in options[1:]] == [
-        [name, tile[0], tile[5], *tile[1:5]] for name, tile in zip(NAMES, tiles, strict=True)
+    assert [[row[0], row[2], *row[7:9], *row[4:6]] for row in options[1:]] == [
+        [name, *tile[:5]] for name, tile in zip(NAMES, tiles, strict=True)
     ]
     assert NAMES[1] not in author.page.url
     saved = download(author, "Save the review", tmp_path / "review.json")
@@ -34,7 +34,7 @@ def test_from_upload_to_export_with_the_same_numbers_throughout(visit, fairlend,
         fairlend.run("report", LOANS, f"--scenario {saved} -o {tmp_path}/cli.{suffix}")
     assert sheets(tmp_path / "cli.xlsx") == workbook
     assert (tmp_path / "cli.html").read_bytes() == report.read_bytes()
-    assert [number(row[8]) for row in workbook["Options"][1:]] == [row[8] for row in options]
+    assert [number(row[7]) for row in workbook["Options"][1:]] == [row[7] for row in options]
 
     requests = []
     reader.page.on("request", lambda request: requests.append(request.url))

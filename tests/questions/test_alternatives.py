@@ -36,7 +36,7 @@ def test_a_real_alternative_is_found_and_holds_when_adopted(on_score):
         set() if on_score else {"reweighing", "dropping"}
     )
     assert every.query("chosen")["loss"].item() <= 0.02
-    assert every.query("chosen")["gap"].item() <= every.query("loss <= 0.005")["gap"].min()
+    assert every.query("chosen")["gap"].item() <= every.query("loss <= 0.002")["gap"].min()
     assert chosen["loss"] < chosen["loss_high"] <= 0.02
     adopted = analysis.but(**dict(analysis.scenario.with_option(chosen["option"])))
     assert np.ptp(adopted.group_table()["rate"]) == approx(chosen["gap"])

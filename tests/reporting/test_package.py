@@ -228,6 +228,9 @@ def test_page_one_gives_a_recommended_alternative_one_cost():
         parts_as_text(build_document(analysis, review.recommending("It")).sections[0].parts)
     )
     costs = re.findall(r"(?i)(?:costs|gains) [\d.]+ points of accuracy", page)
+    card = zipfile.ZipFile(io.BytesIO(model_zip(analysis, review.recommending("It"))))
+    verdict = f"its verdict is: {search_alternatives(analysis).verdict}"
+    assert verdict in card.read("model_card.html").decode()
     assert len(costs) == 3 and len(set(map(str.lower, costs))) == 1
 
 

@@ -10,7 +10,7 @@ from fairness_core.questions.audit.intersections.charts import intersection_figu
 from fairness_core.render.display import Display, Field
 from fairness_core.render.parts import Chart, DrawnFromCells
 from fairness_core.reporting.small_cells import Limits, withheld_from
-from tests.helpers import DECISION, lenders_book, sheets
+from tests.helpers import DECISION, OUTCOME, SCORE, lenders_book, sheets
 
 OPTIONS = (
     "--protected race --decision decision --approved Approved --outcome repaid --favorable yes "
@@ -204,4 +204,35 @@ def test_a_default_report_is_the_same_whatever_a_lone_applicant_was_told(fairlen
     first, second = ([row for row in book["Overview"] if row[0] == "race"] for book in books)
     assert first == second
     first, second = ([row for row in book["Summary"] if "loans that" in str(row)] for book in books)
+    assert first == second != []
+
+
+def test_who_has_an_outcome_does_not_say_whether_a_lone_applicant_was_approved(
+    fairlend, write, tmp_path
+):
+    loans, books = lenders_book(rows=150).dropna().query("decision != 'Withdrawn'"), []
+    for decision in "Approved", "Declined":
+        book = pd.concat([loans, loans[:1].assign(race="Sami", decision=decision)])
+        book["repaid"] = book["repaid"].where(book["decision"] == "Approved")
+        file, target = write(book.to_csv(index=False)), tmp_path / "r.xlsx"
+        assert (
+            fairlend.run(
+                "report", file, f"--protected race {DECISION} {OUTCOME} {SCORE} -o {target}"
+            )[0]
+            == 0
+        )
+        books.append(sheets(target))
+    first, second = (
+        [
+            (title, row)
+            for title, rows in book.items()
+            for row in rows
+            if re.search("'Sami", str(row)) and "Sami" not in str(rows[0])
+        ]
+        for book in books
+    )
+    assert first == second and {"Calibration", "Overview"} <= dict(first).keys()
+    first, second = (
+        re.findall(r"\d+% of applicants have no", str(book["Summary"])) for book in books
+    )
     assert first == second != []

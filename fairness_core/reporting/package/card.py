@@ -4,8 +4,12 @@ from fairness_core import __version__
 from fairness_core.evaluation.evaluation import Evaluation
 from fairness_core.questions import law
 from fairness_core.questions.analysis import Analysis
+from fairness_core.questions.compare.alternatives.result import search_alternatives
 from fairness_core.questions.compare.alternatives.validation import calibration_table
-from fairness_core.questions.compare.alternatives.words import present_calibration_table
+from fairness_core.questions.compare.alternatives.words import (
+    present_calibration_table,
+    verdict_reason,
+)
 from fairness_core.questions.compare.options.result import attribute_use, compare_options
 from fairness_core.questions.compare.options.words import option_in_words
 from fairness_core.questions.explore.sharing.disclosed import disclosed_options, report_disclosure
@@ -107,6 +111,7 @@ def _how_it_did(analysis: Analysis, review: Review, name: str) -> Parts:
             f"The baseline is {wording.no_fix_name(baseline.study)}." * options.has_baseline,
         ),
         option_in_words(options, at) if at and options.has_baseline else "",
+        _of_the_search(analysis, evaluation),
         aside(
             wording.judged_on(study),
             wording.profit_basis(
@@ -118,3 +123,15 @@ def _how_it_did(analysis: Analysis, review: Review, name: str) -> Parts:
     if options.has_baseline:
         parts += present_calibration_table(calibration_table(baseline, evaluation, None), study)
     return parts
+
+
+def _of_the_search(analysis: Analysis, evaluation: Evaluation) -> str:
+    """Give the search's verdict, if this option is the one that it chose."""
+    search = search_alternatives(analysis)
+    if search is None or search.judged is None or search.judged["option"][1] != evaluation.option:
+        return ""
+    return joined(
+        f"A search chose it from {len(search.candidates) - 1} candidates, and its verdict is: "
+        f"{search.verdict}.",
+        verdict_reason(search),
+    )

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from fairness_core.inspection.vocabulary import ProtectedClass
+from fairness_core.measure.disparity import TOO_FEW
 from fairness_core.questions import law
 from fairness_core.questions.audit.controls.words import with_notes
 from fairness_core.questions.audit.disparity.result import Audit
@@ -154,9 +155,13 @@ def _overview_display(overview: Overview) -> Display:
             "effect", f"{outcomes[0].column}: gap after controls", SIGNED_POINTS, SIGNED_POINTS
         )
         fields[5:5] = [after, NOTE]
+    audited = {outcomes.index(pair.outcome) for pair in pairs if pair.audit}
     sizes = (f"n {at}" for at in range(len(outcomes)))
     keys = dict.fromkeys([*(field.key for field in fields), *_ADJUSTED, *sizes])
     frame = pd.DataFrame(rows.values(), columns=list(keys))
     texts = {field.key: "" for field in fields if field.spec is None}
+    # Nobody with an outcome counts as few, so that a report does not tell which it is.
+    for at in audited:
+        texts[f"finding {at}"], frame[f"n {at}"] = TOO_FEW, frame[f"n {at}"].fillna(1)
     frame = frame.astype(dict.fromkeys(texts, object)).fillna(texts).assign(n=frame["n 0"])
     return Display("Overview", frame, fields)

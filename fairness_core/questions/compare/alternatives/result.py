@@ -27,9 +27,7 @@ from fairness_core.questions.explore.frontier.result import Frontier
 from fairness_core.scenario import Metric, Option, Payoffs, Target
 from fairness_core.scenario.study import USUAL_TEST_SIZE
 
-# A loss that is this many of the test's standard errors inside the limit is then shown to be
-# within it about four times in five.
-_ROOM = Z + 0.84
+_NINE_IN_TEN = 1.28  # standard errors
 
 Verdict = Literal["found", "inconclusive", "none qualifies", "gap not confirmed", "loss too large"]
 
@@ -115,7 +113,9 @@ def _choice(search: Alternatives, start: Evaluation, accepted: float) -> int | N
         pair = paired(start, Evaluation(start.study, table["option"][row]))
         change = pair.in_profit(for_profit) if for_profit else pair.in_accuracy()
         error = (change.high - change.estimate) / Z / _unit(table, search.metric)
-        return bool(table["loss"][row] + _ROOM * error * fewer_rows <= accepted)
+        # The test's interval must clear the limit, whatever the luck of these rows and of its own.
+        room = error * (Z * fewer_rows + _NINE_IN_TEN * np.hypot(1, fewer_rows))
+        return bool(table["loss"][row] + room <= accepted)
 
     narrowing = table["gap"][0] - qualified["gap"]
     is_clear = narrowing > min(chance_gap(start), narrowing.max() / 2)

@@ -64,12 +64,10 @@ def search_verdict(search: Alternatives, with_figures: bool = True) -> str:
 def _verdict_paragraphs(search: Alternatives, with_figures: bool = True) -> list[str]:
     baseline, frame = search.baseline, named_candidates(search)
     study, gap = baseline.study, wording.CRITERIA[baseline.criterion].meaning
-    accepted = f"a loss of {_loss(search, search.target.accepted_loss or 0)}"
-    accepted += f" of {wording.metric_name(search.metric, study.roles).lower()}"
     tried, reversing = len(frame) - 1, _REVERSING * bool(directions_kept(search))
     if search.judged is None:
-        none = f"None found. Of {tried} candidates, none narrows the {gap} within {accepted}."
-        return [joined(none, reversing)]
+        none = f"Of {tried} candidates, none narrows the {gap} within {_accepted(search)}."
+        return [joined("None found.", none, reversing)]
     (_, before), (_, after) = search.judged.iterrows()
     name = frame["name"][frame["chosen"]].iloc[0]
     openings = {
@@ -82,14 +80,6 @@ def _verdict_paragraphs(search: Alternatives, with_figures: bool = True) -> list
         f"and {cost_in_words(after, search.metric, study)}.",
         wording.profit_basis(search.for_profit, study.roles),
     )
-    risk = f" at a denied risk of {study.settings.denied_risk:g}" * bool(study.denied_risks)
-    reasons = {
-        "found": f"With 95% confidence, that is within {accepted}{risk}.",
-        "inconclusive": f"These rows cannot show whether that is within {accepted}{risk}. "
-        + _rows_to_settle(search),
-        "loss too large": f"That is shown to be more than {accepted}{risk}.",
-        "gap not confirmed": "That is no narrower than chance could make it.",
-    }
     changed = most_changed_feature(baseline, Evaluation(study, after["option"]))
     opening = f"None found. The most promising of {tried} candidates was {name}."
     return [
@@ -98,12 +88,30 @@ def _verdict_paragraphs(search: Alternatives, with_figures: bool = True) -> list
             changed_feature_in_words(changed) * (search.verdict in openings),
         ),
         swap_in_words(after.get("swaps"), study, search.for_profit) * with_figures,
-        joined(effect, reasons[search.verdict], _over_time(search.periods)) * with_figures,
+        joined(effect, verdict_reason(search), _over_time(search.periods)) * with_figures,
     ]
 
 
-def _loss(search: Alternatives, share: float) -> str:
-    return f"{100 * share:g}%" if search.metric == "profit" else wording.points(share)
+def verdict_reason(search: Alternatives) -> str:
+    """Say how the chosen candidate's loss, or else its gap, settles the verdict."""
+    study = search.baseline.study
+    limit = _accepted(search)
+    limit += f" at a denied risk of {study.settings.denied_risk:g}" * bool(study.denied_risks)
+    reasons = {
+        "found": f"With 95% confidence, its cost is within {limit}.",
+        "inconclusive": f"These rows cannot show whether its cost is within {limit}. "
+        + _rows_to_settle(search),
+        "loss too large": f"Its cost is shown to be more than {limit}.",
+        "gap not confirmed": "Its gap is no narrower than chance could make it.",
+    }
+    return reasons[search.verdict]
+
+
+def _accepted(search: Alternatives) -> str:
+    share = search.target.accepted_loss or 0
+    amount = f"{100 * share:g}%" if search.metric == "profit" else wording.points(share)
+    metric = wording.metric_name(search.metric, search.baseline.study.roles).lower()
+    return f"a loss of {amount} of {metric}"
 
 
 def _rows_to_settle(search: Alternatives) -> str:
@@ -170,7 +178,9 @@ def present_alternatives(search: Alternatives, with_candidates: bool = True) -> 
             _OWN_ROWS * search.has_own_rows,
             wording.profit_basis(search.payoffs, study.roles),
             wording.outcome_caution(study),
-            inference_in_words(frame["furthest"][0], study),
+            inference_in_words(
+                (frame if search.judged is None else search.judged)["furthest"][0], study
+            ),
         )
     )
     parts += [*_periods(search), *present_calibration_table(search.calibration, study)]

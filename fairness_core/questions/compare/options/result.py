@@ -16,7 +16,7 @@ from fairness_core.questions.data.composition.result import protected_features
 from fairness_core.questions.explore.frontier.axes import axes_for, frontier_for, goal_metric
 from fairness_core.questions.explore.frontier.result import Frontier
 from fairness_core.scenario import Axes, Metric, Payoffs, Pin, Review
-from fairness_core.scenario.review import BASELINE, IN_FORCE
+from fairness_core.scenario.review import BASELINE, UNPINNED
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +63,7 @@ def compare_options(analysis: Analysis, review: Review) -> ReviewedOptions:
     """Measure the baseline, the pins and the current option on the applicants that they share."""
     options, payoffs = recommendable(analysis, review), analysis.scenario.asked_payoffs
     if analysis.current not in options.values():
-        options[IN_FORCE] = analysis.current
+        options[UNPINNED] = analysis.current
     names, notes = list(options), {pin.name: pin.note for pin in review.pins}
     *evaluations, current = on_common_rows([*options.values(), analysis.current])
     study = current.study
@@ -99,7 +99,7 @@ def option_to_export(analysis: Analysis, review: Review) -> tuple[str, Evaluatio
     if analysis.current.option.policy.preset == "start":  # it would be an invented cutoff
         require_cutoff(analysis.study)
     is_baseline = analysis.current == options.get(BASELINE)
-    return BASELINE if is_baseline else IN_FORCE, analysis.current
+    return BASELINE if is_baseline else UNPINNED, analysis.current
 
 
 class AttributeUse(NamedTuple):

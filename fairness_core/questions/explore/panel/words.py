@@ -70,7 +70,7 @@ _BY_OUTCOME: dict[OutcomeKind, dict[str, Any]] = {  # lists are by outcome
 _WITH_ASSUMED_OUTCOMES = {
     "accuracy": "Accuracy (assumed)",
     "lanes": ["Defaulted", "Repaid", "No outcome"],
-    "wrong": "an assumed {count} wrong decisions out of {known}",
+    "wrong": "{count} wrong decisions out of {known}, as assumed",
 }
 _ONE_THRESHOLD = (
     "One threshold applies to everyone: thresholds by group need each applicant's actual group. "

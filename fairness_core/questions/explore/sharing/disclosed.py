@@ -147,6 +147,8 @@ def disclosed_calibration(disclosure: Disclosure, evaluation: Evaluation) -> Cal
     precision = disclosure.decide(evaluation)[1].precision
     groups = calibration.groups.assign(precision=precision)
     groups.loc[groups["n"] < FEWEST_IN_A_BAND, ["auc", "error", "precision"]] = np.nan
+    # How many of a tiny group have an outcome is how many of it were approved.
+    groups.loc[evaluation.study.cohort.sizes < fewest_shown(evaluation.study), "n"] = np.nan
     if not evaluation.study.cohort.is_estimated:  # an estimated bin's size is not a count
         bins = bins[bins["n"] >= FEWEST_IN_A_BAND]
     return replace(calibration, groups=groups, bins=bins, roc=results)
