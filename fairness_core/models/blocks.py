@@ -1,7 +1,7 @@
 """A linear model's terms for a run of rows. Numbers are dense, and indicators are sparse."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
 
@@ -60,6 +60,13 @@ class Block:
     def _by_row(self) -> "scipy.sparse.csr_array":
         assert self.indicators is not None
         return self.indicators.T  # a view, but as slow to make as to use on a small block
+
+    def all_dense(self) -> "Block":
+        """Return the same terms, with the indicators among the dense ones."""
+        if self.indicators is None:
+            return self
+        dense = np.vstack([self.dense, self.indicators.toarray()])
+        return replace(self, dense=dense, indicators=None)
 
     def weighted(self, values: Floats) -> Floats:
         return values if self.weight is None else values * self.weight

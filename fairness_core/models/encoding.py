@@ -2,7 +2,7 @@
 
 The terms are the intercept, each number standardized, and indicators: one for each category but the
 most common, and one for each kind of value that a number's `Imputer` sets apart. Indicators are
-stored sparse, as 0 and 1; `Encoding.scales` holds the standard deviation that the ridge measures
+0 and 1, and sparse unless the rows are few; `Encoding.scales` holds the standard deviation that the ridge measures
 them by.
 
 A scorecard bins every number, so that all its terms but the intercept are indicators.
@@ -36,6 +36,8 @@ from fairness_core.models.imputation import (
     tally_levels,
 )
 
+# Up to both of these, calling a sparse product costs more than it saves.
+_DENSE_ROWS, _DENSE_CELLS = 20_000, 500_000
 EACH_UNIT, BLANK = "each unit", "blank"
 
 # How a number enters: with its odd values set apart, in bins, or as it is.
@@ -197,6 +199,11 @@ class Encoding:
             cell, rows = span
             weight = None if sample.weight is None else sample.weight[rows].astype(float)
             plain = Block(cell, rows, *self.encode(features, sample.rows[rows]), weight)
+            if (
+                len(sample.rows) * len(self.scales) <= _DENSE_CELLS
+                and len(sample.rows) <= _DENSE_ROWS
+            ):
+                plain = plain.all_dense()
             if isinstance(sample, EstimatedSample):
                 return EstimatedBlock.of(plain, sample.group_weights[:, rows])
             return plain
