@@ -2,8 +2,8 @@
 
 The terms are the intercept, each number standardized, and indicators: one for each category but the
 most common, and one for each kind of value that a number's `Imputer` sets apart. Indicators are
-0 and 1, and sparse unless the rows are few; `Encoding.scales` holds the standard deviation that the ridge measures
-them by.
+0 and 1, and sparse unless the rows are few. `Encoding.scales` holds the standard deviation that the
+ridge measures them by.
 
 A scorecard bins every number, so that all its terms but the intercept are indicators.
 """

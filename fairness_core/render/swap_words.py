@@ -21,20 +21,26 @@ def swap_in_words(swaps: Swaps | None, study: Study, for_profit: Payoffs | None 
         return ""
     priced = swaps.counted_by_amount if for_profit else swaps.counted
     break_even = break_even_in_words(priced, swaps.counted, study, for_profit)
-    gained, lost = swaps.counted.swapped_in, swaps.counted.swapped_out
-    who = "whom the lender denied" if gained.denied > gained.unknown - 0.5 else "with no outcome"
-    others = f" and {gained.known:,.0f} whose outcome is on record" * bool(round(gained.known))
-    replaced = {
-        f"{lost.known:,.0f} loans, of which {lost.default_rate:.0%} defaulted": lost.known,
-        f"{lost.unknown:,.0f} more with no outcome"
-        if lost.known
-        else f"{lost.unknown:,.0f} others with no outcome": round(lost.unknown),
-    }
-    in_place = ", and ".join(wording.those_that_apply(replaced))
-    return break_even and (
-        f"This approves {gained.unknown:,.0f} people {who}{others}"
-        f"{in_place and ', in place of '}{in_place}. {break_even}"
+    return break_even and f"{_who_for_whom(swaps.counted)} {break_even}"
+
+
+def _who_for_whom(swap: Swap) -> str:
+    gained, lost = swap.swapped_in, swap.swapped_out
+    who = (
+        "whom the lender denied"
+        if round(gained.unknown - gained.denied) == 0
+        else "with no outcome"
     )
+    sentence = f"This approves {gained.unknown:,.0f} people {who}"
+    if round(gained.known):
+        sentence += f" and {gained.known:,.0f} whose outcome is on record"
+    replaced = {
+        f"{lost.known:,.0f} loans, of which {lost.default_rate:.0%} defaulted": round(lost.known),
+        f"{lost.unknown:,.0f} people with no outcome": round(lost.unknown),
+    }
+    if in_place := ", and ".join(wording.those_that_apply(replaced)):
+        sentence += f", in place of {in_place}"
+    return f"{sentence}."
 
 
 def break_even_in_words(
@@ -104,16 +110,10 @@ def with_ranges(frame: pd.DataFrame) -> pd.DataFrame:
         ]
         for metric in metrics
     }
-    is_shown = [
-        _are_enough(swaps.counted) if isinstance(swaps, Swaps) else True
-        for swaps in frame.get("swaps", [None] * len(frame))
-    ]
-    return frame.assign(
-        **ranges,
-        break_even=frame["break_even"].where(
-            frame["break_even"].between(0, 1) & np.array(is_shown, bool)
-        ),
-    )
+    is_shown = frame["break_even"].between(0, 1)
+    if "swaps" in frame:
+        is_shown &= frame["swaps"].map(lambda swaps: _are_enough(swaps.counted), "ignore").eq(True)
+    return frame.assign(**ranges, break_even=frame["break_even"].where(is_shown))
 
 
 def range_fields(study: Study) -> list[Field]:
