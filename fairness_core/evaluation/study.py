@@ -54,6 +54,11 @@ class Study:
         """Whether each group has enough rows to be judged."""
         return self.dataset.compared()
 
+    @property
+    def has_a_frontier(self) -> bool:
+        """Whether there are outcomes to judge by, and two groups to have a gap between."""
+        return self.dataset.has_both_outcomes and bool(self.compared.sum() > 1)
+
     def judged(self) -> Sample:
         """Return the rows that results describe: held out, unless the study is `on_training`."""
         training, held_out = self.dataset.folds()[0]

@@ -133,7 +133,7 @@ class _Traced:
         method = lines(
             *preamble(study.table, study.roles, study.cohort, self.notes), *self._method()
         )
-        chart = [Chart(self._figure, "The frontier")] if study.dataset.has_both_outcomes else []
+        chart = [Chart(self._figure, "The frontier")] if study.has_a_frontier else []
         tables = frontier_tables(self.by_penalty, self.by_group, study)
         if self.search is None:
             return [method, *chart, self._swap(), *tables]

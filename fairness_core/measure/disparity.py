@@ -7,6 +7,7 @@ import pandas as pd
 
 from fairness_core.base.arrays import Bools, Floats, quotient
 from fairness_core.measure import intervals
+from fairness_core.measure.bands import FEWEST_IN_A_BAND
 from fairness_core.measure.confusion import FAVORABLE, UNFAVORABLE, Confusion
 from fairness_core.measure.membership import errors_against
 from fairness_core.scenario import Screening
@@ -78,7 +79,7 @@ def group_table(
             ),
             "shortfall": -result.parity_difference(reference) * result.size + 0.0,
             "p_value": p_values,
-            "p_holm": intervals.holm(p_values),
+            "p_holm": _adjusted(p_values, ~compared & (result.size < FEWEST_IN_A_BAND)),
             "finding": screen_groups(result, reference, compared, band),
             "base_rate": result.base_rate,
             "n_favorable": result.total[:, FAVORABLE].clip(0).round().astype(int),
@@ -89,6 +90,15 @@ def group_table(
             "accuracy": result.share(result.correct, result.known),
         }
     )
+
+
+def _adjusted(p_values: Floats, is_tiny: Bools) -> Floats:
+    """Apply Holm's adjustment. For the other groups, a tiny one counts with a p-value of 1.
+
+    Their adjusted values could otherwise be a multiple of its own, and give its result away.
+    """
+    concealed = np.where(is_tiny & ~np.isnan(p_values), 1, p_values)
+    return np.where(is_tiny, intervals.holm(p_values), intervals.holm(concealed))
 
 
 def _counted(result: Confusion, reference: int) -> list[Floats]:

@@ -113,7 +113,12 @@ def build_document(analysis: Analysis, review: Review) -> Document:
         _method(analysis, options, summary.obstacles),
     ]
     sections = [
-        Section(section.title, without_small_cells(section.parts, cohort, analysis.fewest_shown))
+        Section(
+            section.title,
+            without_small_cells(
+                section.parts, cohort, analysis.fewest_shown, analysis.scenario.screening
+            ),
+        )
         for section in sections
     ]
     subtitle = f"{cohort.size:,} applicants, by {wording.plain_name(roles.protected.name)}"

@@ -8,11 +8,12 @@ import numpy as np
 import pandas as pd
 
 from fairness_core.data.cohort import Cohort
-from fairness_core.measure.disparity import REFERENCE, TOO_FEW
+from fairness_core.measure.disparity import JUDGED, REFERENCE, TOO_FEW
 from fairness_core.questions.privacy import handful, withheld_cells
 from fairness_core.render.display import Display, Field
 from fairness_core.render.parts import Chart, DrawnFromCells, Parts, aside, in_one_column
 from fairness_core.render.wording import ALL_GROUPS
+from fairness_core.scenario import Screening
 
 _WITHHELD = "–"
 _CELL_KEYS = {"segment", "value"}  # a table with one of these has several rows for each group
@@ -25,9 +26,10 @@ class Limits(NamedTuple):
     fewest: int
     sizes: Mapping[str, float]
     private: Collection[str] = ()  # the rows that may show nothing but their size
+    band: tuple[float, ...] = (0.8, 1.25)  # a DI outside it is flagged
 
 
-def without_small_cells(parts: Parts, cohort: Cohort, fewest: int) -> Parts:
+def without_small_cells(parts: Parts, cohort: Cohort, fewest: int, screening: Screening) -> Parts:
     """Withhold each figure that has fewer than `fewest` applicants behind it, and say so."""
     if not fewest:
         return parts
@@ -35,7 +37,8 @@ def without_small_cells(parts: Parts, cohort: Cohort, fewest: int) -> Parts:
     private = [title for title, size in sizes.items() if size < fewest]
     if handful(cohort, fewest) is not None:  # a total less the other rows would show them
         private.append(ALL_GROUPS)
-    return withheld_from(parts, Limits(fewest, sizes | {ALL_GROUPS: cohort.size}, private))
+    band = screening.low, screening.high
+    return withheld_from(parts, Limits(fewest, sizes | {ALL_GROUPS: cohort.size}, private, band))
 
 
 def withheld_from(parts: Parts, limits: Limits) -> Parts:
@@ -67,7 +70,9 @@ def _withholding(table: Display, limits: Limits) -> Display | None:
         if (is_withheld := is_withheld | _private_cells(table.frame, field, limits)).any():
             is_changed = True
             if field.spec is None:  # a note such as "all denied" says as much as a rate does
-                frame[field.key] = frame[field.key].mask(is_withheld, TOO_FEW)
+                frame[field.key] = frame[field.key].mask(
+                    is_withheld, _WITHHELD if field.key == "finding" else TOO_FEW
+                )
             else:
                 keys = [field.key, *(f"{field.key}_{end}" for end in ("low", "high"))]
                 keys = [key for key in keys if key in frame]
@@ -81,8 +86,6 @@ def _private_cells(frame: pd.DataFrame, field: Field, limits: Limits) -> pd.Seri
     """Mark a private group's figures. Even a count of its loans says how many were approved."""
     if "group" not in frame or field.spec is None:
         return pd.Series(False, frame.index)
-    if field.key == "p_holm":  # one group's adjusted p can be a multiple of another's own
-        return pd.Series(frame["group"].isin(limits.private).any(), frame.index)
     is_size = field.key == "n" and frame["n"] == frame["group"].map(limits.sizes)
     return frame["group"].isin(limits.private) & np.logical_not(is_size)
 
@@ -94,6 +97,8 @@ def _small_cells(frame: pd.DataFrame, field: Field, limits: Limits) -> pd.Series
     that does.
     """
     is_small = pd.Series(False, frame.index)
+    if field.key == "finding" and _CELL_KEYS & set(frame) and {"di", "rate"} <= set(frame):
+        return _small_cells(frame, Field("di", "", "g"), limits) & _is_a_close_call(frame, limits)
     if field.key == "n" or (field.spec is None and field.key != "note"):
         return is_small
     behind = frame.get(field.applicants) if isinstance(field.applicants, str) else field.applicants
@@ -110,3 +115,13 @@ def _small_cells(frame: pd.DataFrame, field: Field, limits: Limits) -> pd.Series
         may_be_reference = is_reference | ~is_reference.groupby(segment).transform("any")
         is_small |= (is_small & may_be_reference).groupby(segment).transform("any")
     return is_small
+
+
+def _is_a_close_call(cells: pd.DataFrame, limits: Limits) -> pd.Series:
+    """Mark the findings that a few applicants could turn, and that so hint at a withheld count."""
+    favorable = (cells["n"] * cells["rate"]).where(cells["finding"].isin([*JUDGED, REFERENCE]))
+    of_reference = favorable.where(cells["finding"] == REFERENCE)
+    segment = cells[min(_CELL_KEYS & set(cells))]
+    leeway = limits.fewest / np.fmin(favorable, of_reference.groupby(segment).transform("max"))
+    nearest = np.min([np.abs(cells["di"] / end - 1) for end in limits.band], axis=0)
+    return cells["finding"].isin(JUDGED) & (nearest < leeway)

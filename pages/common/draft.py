@@ -24,6 +24,7 @@ from pages.common import proposed, sources, state
 
 _DRAFT, _UPLOADS, _LAST_UPLOAD = "draft", "uploads so far", "last upload"
 _UNCONFIRMED, _PROBLEM = "unconfirmed", "problem with the draft"
+_THEN = "once in force"
 
 
 class OpenQuestionError(InputError):
@@ -84,9 +85,9 @@ def open_builtin(chosen: Simulation | Example) -> None:
         open_scenario(starting_scenario(chosen))
 
 
-def open_scenario(scenario: Scenario) -> None:
-    """Start a draft that replaces the whole scenario."""
-    st.session_state[_DRAFT] = dict(scenario) | {"roles": scenario.roles.model_dump()}
+def open_scenario(scenario: Scenario, then: Callable[[], None] | None = None) -> None:
+    """Start a draft that replaces the whole scenario. `then` is called once it is in force."""
+    st.session_state[_DRAFT] = dict(scenario) | {"roles": scenario.roles.model_dump(), _THEN: then}
 
 
 def open_file(chosen: File) -> None:
@@ -115,7 +116,11 @@ def confirm() -> None:
 
 def scenario() -> Scenario:
     """Return the scenario with the draft applied. Raise `InputError` if that is unfinished."""
-    changes = {name: value for name, value in (pending() or {}).items() if name != _UNCONFIRMED}
+    changes = {
+        name: value
+        for name, value in (pending() or {}).items()
+        if name not in (_UNCONFIRMED, _THEN)
+    }
     return state.scenario().but(**changes)
 
 
@@ -165,6 +170,8 @@ def _adopt(draft: dict[str, Any]) -> None:
     state.adopt(edited.scenario)
     if edited.lost:
         state.offer_undo(losses_in_words(edited), partial(state.adopt, before))
+    if then := draft.get(_THEN):
+        then()
     discard()
 
 

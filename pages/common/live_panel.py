@@ -43,9 +43,7 @@ def _curves(
         str(hash((study.settings, study.on_training, option, axes, payoffs, for_profit))),
     )
     slider_data = sliders(start)
-    frontier = (
-        trace_frontier(start, payoffs, for_profit) if study.dataset.has_both_outcomes else None
-    )
+    frontier = trace_frontier(start, payoffs, for_profit) if study.has_a_frontier else None
     feed = Feed(identity, list(range(len(study.cohort.groups))))
     return as_json(feed.curves(slider_data, frontier, axes)).encode(), feed
 

@@ -1,6 +1,7 @@
 """Open a saved review. Until it works on some data, the current work stays."""
 
 from contextlib import suppress
+from functools import partial
 
 import streamlit as st
 
@@ -18,12 +19,21 @@ def _try_to_open(review: Review) -> None:
     try:
         with suppress(CodesError):  # the draft asks
             sources.analysis_for(review.scenario)
+        before = reviews.of(review.scenario)
+        merged = review.with_pins_of(before)  # unsaved pins are not lost
     except (InputError, NoRoomError) as error:
         state.report_problem(error)
         return
-    reviews.keep(review.with_pins_of(reviews.of(review.scenario)))  # unsaved pins are not lost
+    in_force = state.scenario()
+
+    def restore() -> None:
+        reviews.keep(before)
+        state.adopt(in_force)
+
+    reviews.keep(merged)
     st.session_state.pop(_WAITING, None)
-    draft.open_scenario(review.scenario)
+    message = f"Opened {quoted(review.title)}, with its settings and its recommendation."
+    draft.open_scenario(review.scenario, partial(state.offer_undo, message, restore))
 
 
 def _receive(key: str) -> None:

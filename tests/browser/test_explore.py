@@ -19,6 +19,12 @@ def core_for(scenario):
     return Analysis(open_builtin(scenario.source), scenario)
 
 
+IS_IN_VIEW = """(parts) => parts.every((part) => {
+  const { top, bottom } = part.getBoundingClientRect();
+  return bottom > top && top >= 0 && bottom <= innerHeight;
+})"""
+
+
 def test_numbers_follow_both_sliders_before_and_after_release(visit):
     visitor, core = visit().open().settled(), core_for(Scenario())
     before, _ = check_against_core(visitor, core)
@@ -122,8 +128,8 @@ def test_nine_groups_fit_on_a_laptop_and_a_tablet(visit, write):
     check_link_matches_screen(visitor.click("Equal opportunity").settled(), open_table(file))
     assert "<b>Group</b> ![8]" in visitor.text
     assert "too few rows" in visitor.text
-    charts = visitor.page.locator(".lp-side .lp-frame").bounding_box()
-    assert charts["y"] + charts["height"] <= 900
+    visitor.threshold_slider(8).evaluate("slider => slider.scrollIntoView({block: 'end'})")
+    assert visitor.page.locator(".lp-tile, .lp-penalty, .lp-frame").evaluate_all(IS_IN_VIEW)
     visitor.page.set_viewport_size({"width": 820, "height": 1180})
     assert visitor.wait().page.locator(".lp").evaluate("lp => lp.scrollWidth <= lp.clientWidth + 1")
 
@@ -172,3 +178,30 @@ def test_the_charts_are_drawn_after_their_script_failed_to_arrive(visit):
     visitor.page.route("**/plotly-*.js", lambda route: route.abort(), times=1)
     visitor.open().page.locator('[data-chart="frontier"] .point').first.wait_for()
     assert visitor.faults == []
+
+
+def test_the_whole_trade_off_is_in_view_during_a_drag(visit):
+    visitor = visit(viewport={"width": 1366, "height": 768}).open().settled()
+    page, moving = (
+        visitor.page,
+        ".lp-sentence, .lp-tile, .lp-penalty, .lp-crowds section, .lp-frame",
+    )
+    rates = page.locator(".lp-rates").all_inner_texts()
+    visitor.hold(visitor.penalty_slider, 0.5)
+    assert page.locator(moving).count() == 12 and page.locator(moving).evaluate_all(IS_IN_VIEW)
+    assert rates != page.locator(".lp-rates").all_inner_texts()
+
+    law = visitor.release().page.locator("[data-show=caution]")
+    assert not law.is_visible()
+    visitor.click("Take the tour").click("Best for each group").settled()
+    assert law.is_visible()
+    page.locator('[data-choice="axes.merit"]').select_option("auc")
+    assert "Step 1" in visitor.wait().settled().page.locator(".lp-tour").inner_text()
+
+    visitor.click("End the tour")
+    for width, height in (1280, 720), (390, 844):
+        page.set_viewport_size({"width": width, "height": height})
+        visitor.wait().threshold_slider(1).evaluate(
+            "slider => slider.scrollIntoView({block: 'center'})"
+        )
+        assert page.locator(".lp-tile").evaluate_all(IS_IN_VIEW)

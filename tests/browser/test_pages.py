@@ -60,7 +60,7 @@ def test_fixes_and_choices_are_adopted_with_their_numbers(visit):
             .page.locator(".lp-tile b")
             .all_inner_texts()
         )
-        assert [tiles[0], tiles[5], *tiles[3:5]] == [
+        assert [*tiles[4:6], *tiles[2:4]] == [
             rows[method][3],
             rows[method][4],
             *rows[method][6:8],

@@ -17,7 +17,7 @@ def test_from_upload_to_export_with_the_same_numbers_throughout(visit, fairlend,
         pin(author, name, "![a](http://127.0.0.1:9/a.png)")
     options = author.go("Report").pick("Recommend", NAMES[0]).rows("Options")
     author.page.get_by_label("Because").fill("One rule.")  # and no Enter before the download
-    assert [[row[0], row[2], *row[7:9], *row[4:6]] for row in options[1:]] == [
+    assert [[row[0], *row[7:9], *row[4:6], row[2]] for row in options[1:]] == [
         [name, *tile[:5]] for name, tile in zip(NAMES, tiles, strict=True)
     ]
     assert NAMES[1] not in author.page.url

@@ -3,8 +3,9 @@
 import pandas as pd
 import pytest
 
-from fairness_core import Scenario
+from fairness_core import Review, Scenario
 from fairness_core.data.examples import EXAMPLES
+from fairness_core.scenario import Pin
 from tests.dashboard.driver import Dashboard, pin
 from tests.files.samples import HEADER, ROWS, workbook
 from tests.helpers import random_loans
@@ -63,3 +64,16 @@ def test_a_bad_review_leaves_the_current_work(write, content, cause):
     dashboard = pin(Dashboard().go("report"), "Mine")
     assert cause in dashboard.upload(write(content, "review.json"), "saved review").text
     assert [row[0] for row in dashboard.tables["Options"]] == ["Baseline", "Mine"]
+
+
+def test_opening_a_review_can_be_undone_and_never_overfills_the_pins(write):
+    dashboard = Dashboard().go("report").set("Title", "Mine")
+    pins = [Pin(name=f"Pin {at}", scenario=Scenario()) for at in range(12)]
+    theirs = Review(title="Theirs", scenario=Scenario(penalty=1), pins=pins)
+    dashboard.upload(file := write(theirs.to_json(), "review.json"))
+    assert (dashboard.widget("Title").value, dashboard.scenario.penalty) == ("Theirs", 1)
+    dashboard.click("Undo")
+    assert (dashboard.widget("Title").value, dashboard.scenario.penalty) == ("Mine", 0)
+
+    assert "A review holds 12 options" in pin(dashboard, "One more").upload(file).text
+    assert dashboard.widget("Title").value == "Mine"

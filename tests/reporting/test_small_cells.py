@@ -236,3 +236,37 @@ def test_who_has_an_outcome_does_not_say_whether_a_lone_applicant_was_approved(
         re.findall(r"\d+% of applicants have no", str(book["Summary"])) for book in books
     )
     assert first == second != []
+
+
+def test_a_flag_that_one_applicant_could_turn_is_withheld_with_its_ratio():
+    cells = pd.DataFrame(
+        {
+            "segment": [*"MMMX"],
+            "group": ["White", "Near", "Far", "White"],
+            "n": [100, 88, 100, 2],
+            "rate": [0.71, 0.568, 0.3, 0],
+            "finding": ["reference", "flagged", "flagged", "too few rows"],
+        }
+    )
+    cells["di"], fields = cells["rate"] / 0.71, [Field("di", "DI", ".3f"), Field("finding", "")]
+    table, _ = withheld_from([Display("Cells", cells, fields)], Limits(10, {}))
+    assert table.frame["finding"].tolist() == ["reference", "–", "flagged", "too few rows"]
+
+
+def test_no_adjusted_p_or_reason_depends_on_a_tiny_group(fairlend, write, tmp_path):
+    counts = {"White": (179, 221), "Hispanic": (60, 89), "Black": (45, 87)}
+    rows = [
+        (race, at < approved) for race, (approved, size) in counts.items() for at in range(size)
+    ]
+    books = []
+    for is_approved in True, False:
+        loans = pd.DataFrame([*rows, *[("Sami", is_approved)] * 3], columns=["race", "approved"])
+        reasons = pd.Series(np.where(loans["race"] == "Sami", "fraud", "debt"))
+        file = write(
+            loans.assign(denial_reason=reasons.mask(loans["approved"])).to_csv(index=False)
+        )
+        options = f"--protected race --decision approved --approved true -o {tmp_path}/r.xlsx"
+        assert fairlend.run("report", file, options)[0] == 0
+        books.append(sheets(tmp_path / "r.xlsx"))
+    for title in "Groups", "Recorded reasons for denial":
+        assert books[0][title] == books[1][title]

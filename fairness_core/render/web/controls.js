@@ -13,7 +13,7 @@ class Panel {
     this.riskSlider = root.querySelector("#lp-risk");
     this.link = root.querySelector("#lp-linked");
     this.inputs = this.view.sections.map((section) => section.querySelectorAll("input"));
-    this.tour = new Tour(this);
+    this.tour = new Tour(this, root.panel?.tour);
     this.listen();
   }
 

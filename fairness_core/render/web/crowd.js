@@ -2,7 +2,7 @@
 
 const LANES = [1, 0, 2]; // favorable, unfavorable, unknown
 // [most lanes in all, marks in a group, rows in a lane], so that every group fits on one screen.
-const DENSITIES = [[4, 100, 6], [6, 100, 4], [10, 100, 3], [14, 50, 2], [Infinity, 25, 1]];
+const DENSITIES = [[4, 100, 4], [6, 100, 3], [10, 50, 2], [Infinity, 25, 1]];
 
 class Crowd {
   constructor(root, curves, sections) {
@@ -33,11 +33,14 @@ class Crowd {
 
   show(result, rules) {
     this.curves.groups.forEach(({ recorded, compared }, at) => {
-      const { rate, finding, isApproximate } = result.groups[at];
+      const { rate, di, tpr, fpr, finding, isApproximate } = result.groups[at];
       const words = compared ? `${isApproximate ? "≈" : ""}${perHundred(rate.value)} in 100 approved` : "too few to judge";
       const approves = this.sections[at].querySelector(".lp-approves");
       approves.textContent = finding === "flagged" ? `${words}, flagged as a large gap` : words;
       approves.classList.toggle("lp-flagged", finding === "flagged");
+      const rates = { DI: ratio(di), TPR: percent(tpr.value), FPR: percent(fpr.value) };
+      const defined = Object.entries(rates).filter(([, figure]) => compared && figure !== "undefined");
+      this.sections[at].querySelector(".lp-rates").textContent = defined.map(([name, figure]) => `${name} ${isApproximate ? "≈" : ""}${figure}`).join(" · ");
       this.sections[at].classList.toggle("lp-approximate", isApproximate);
       this.sections[at].querySelector(".lp-mixed").textContent = rules[at].mixed;
       for (const lane of this.lanes[at]) {

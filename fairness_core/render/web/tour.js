@@ -9,13 +9,16 @@ const MOVES = {
 };
 
 class Tour {
-  constructor(panel) {
+  // A change of model or of chart makes a new panel, which takes over the `earlier` one's tour.
+  constructor(panel, earlier) {
     const bar = panel.root.querySelector(".lp-tour");
     Object.assign(this, { panel, bar, steps: panel.curves.tour, next: bar.querySelector('[value="next"]') });
     panel.root.querySelector(".lp-start-tour").onclick = () => this.turnTo(0);
     this.next.onclick = () => this.turnTo(this.at + 1);
     bar.querySelector('[value="end"]').onclick = () => this.turnTo(Infinity);
-    this.turnTo(Infinity);
+    const at = this.steps.findIndex(({ move }) => move === earlier?.step?.move);
+    if (at < 0) this.turnTo(Infinity);
+    else Object.assign(this, { at, step: this.steps[at], before: { ...earlier.before, pointsTried: 0 } });
   }
 
   turnTo(at) {

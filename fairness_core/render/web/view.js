@@ -20,7 +20,7 @@ class View {
       frontierNote: words.frontier,
       crowdNote: fill(words.crowd, { marks: this.crowd.marks }),
       ruleName: curves.lowerIsBetter ? "Threshold: the highest score approved" : "Threshold: the lowest score approved",
-      rocNote: curves.takesPenalty ? "ROC curves: solid now, dashed with no penalty" : "ROC curves",
+      rocNote: curves.takesPenalty ? "ROC; dashed with no penalty" : "ROC curves",
       histogramNote: `Scores of ${words.favorable} (dark) and ${words.unfavorable} (pale). Shaded scores are approved.`,
     });
     for (const remark of root.querySelectorAll(".lp-left-out")) remark.textContent = words.leftOut;

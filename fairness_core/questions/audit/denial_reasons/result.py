@@ -71,7 +71,12 @@ def denial_reasons(analysis: Analysis) -> DenialReasons | None:
     counts = pd.DataFrame(
         [np.bincount(group, weight * cites, len(denied)) for cites in cited.values()], list(cited)
     )
-    totals = counts.sum(axis=1).sort_values(ascending=False, kind="stable")
+    # In a report, to list a reason that only a withheld group has would give it away.
+    totals = (
+        counts.loc[:, denied >= analysis.fewest_shown]
+        .sum(axis=1)
+        .sort_values(ascending=False, kind="stable")
+    )
     counts = counts.loc[totals.index[totals > 0]]
     return DenialReasons(
         audit, names, denied, pd.DataFrame(quotient(counts.to_numpy(), denied), counts.index)

@@ -9,6 +9,8 @@ from fairness_core.render.wording import in_series
 def present_denial_reasons(reasons: DenialReasons) -> Parts:
     """Name the most common reason for denial, and show each reason's share by group."""
     cohort, shares = reasons.audit.cohort, reasons.shares
+    if shares.empty and reasons.denied.any():
+        return ["No group has enough denials for their reasons to be shown."]
     if shares.drop(NONE_RECORDED, errors="ignore").empty:
         return [f"No denial has a reason in {in_series(reasons.columns)}."]
     table = shares.set_axis(denial_headings(cohort.titles, reasons.denied), axis=1)

@@ -24,7 +24,7 @@ from fairness_core.render.charts.tradeoffs import roc_figure
 from fairness_core.render.swap_words import swap_in_words
 from fairness_core.scenario import Axes, Payoffs
 
-_MARGIN = {"l": 56, "r": 10, "t": 6, "b": 42, "autoexpand": False}  # the overlay relies on these
+_MARGIN = {"l": 56, "r": 18, "t": 8, "b": 36, "autoexpand": False}  # the overlay relies on these
 _SHORT_MODEL_NAMES = {"logistic": "Logistic", "scorecard": "Scorecard", "boosted": "Trees"}
 
 
@@ -187,6 +187,13 @@ class Feed:
         for figure in figures.values():
             figure.update_layout(margin=_MARGIN, height=None)
             figure.update_xaxes(automargin=False).update_yaxes(automargin=False)
+        # These charts are too low for long titles.
+        figures["roc"].update_yaxes(title_text="TPR", tickvals=[0, 0.5, 1])
+        figures["roc"].update_xaxes(tickvals=[0, 0.5, 1])
+        if y.title.endswith(in_points := " (points)"):
+            figures["frontier"].update_yaxes(
+                title_text=y.title.removesuffix(in_points), ticksuffix=" pts"
+            )
         return {
             **{name: json.loads(figure.to_json()) for name, figure in figures.items()},
             "axes": axes.model_dump(),

@@ -21,7 +21,7 @@ _PRESETS: dict[Preset, Term] = {
         "Each applicant has a score, and one threshold decides who is approved.",
     ),
     "half": Term(
-        "Even odds",
+        "Threshold of 0.5",
         "Approve at 0.5: whoever is more likely than not to have the favorable outcome.",
     ),
     "accurate": Term(
@@ -128,7 +128,7 @@ def tour_steps(start: Evaluation, has_frontier: bool) -> list[dict[str, str]]:
         ),
         "penalty": (
             "Drag the fairness penalty. The further right, the more the model cares about the gap.",
-            "The sentence below counts who gains, who loses, and what that costs.",
+            "The sentence at the top counts who gains, who loses, and what that costs.",
         ),
         "byGroup": (
             'Clear "One threshold for all", and then drag one group\'s slider.',

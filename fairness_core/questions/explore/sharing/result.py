@@ -61,7 +61,7 @@ def share(analysis: Analysis, disclosure: Disclosure | None = None) -> Shared:
     if axes.merit == "profit" and study.roles.amount:  # the amounts stay behind
         axes = axes.but(merit="accuracy")
     policies = [scenario.policy, *(Policy(preset=preset) for preset in slider_data.presets)]
-    if study.dataset.has_both_outcomes:
+    if study.has_a_frontier:
         frontier = frontier_for(analysis, start)
         frontier = disclosed_frontier(disclosure, frontier, is_shown)
         policies += [option.policy for option in frontier.points["option"]]
