@@ -21,7 +21,7 @@ from fairness_core.inspection.column_kinds import dates_in
 from fairness_core.inspection.doubts import require_direction, require_no_codes
 from fairness_core.inspection.outcomes import Meanings, classify, meanings
 from fairness_core.measure.confusion import FAVORABLE, UNKNOWN
-from fairness_core.scenario import Filter, Outcome, Roles
+from fairness_core.scenario import Attribute, Filter, Outcome, Roles
 
 
 class _Ledger:
@@ -77,6 +77,7 @@ def build_cohort(
     keep_unknown: bool = False,
     results: Sequence[str] = (),
     private: Sequence[str] = (),
+    private_by: Attribute | None = None,
 ) -> Cohort:
     """Select the rows to analyze, and read their groups and results into a cohort.
 
@@ -84,7 +85,8 @@ def build_cohort(
     outcome, or else a price.
 
     With `keep_unknown`, rows with no outcome or price stay even then. `results` are columns with no
-    role here that record what became of an applicant. The `private` groups are left out.
+    role here that record what became of an applicant. The `private` groups are left out. They are
+    groups of the attribute `private_by`, or else of the protected one.
     """
     refuse_identifiers(table, roles)
     if bisg := roles.protected.clues:
@@ -116,7 +118,8 @@ def build_cohort(
     ungrouped = (groups.codes < 0) & ledger.kept
     ledger.drop(ungrouped, "no group")
     if private:
-        ledger.drop(groups.select(private)[groups.codes], "in a group too small to show")
+        named = group_rows(table, private_by) if private_by else groups
+        ledger.drop(named.select(private)[named.codes], "in a group too small to show")
 
     decision = score = None
     if roles.decision:

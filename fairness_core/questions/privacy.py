@@ -10,6 +10,8 @@ from fairness_core.data.cohort import Cohort
 from fairness_core.evaluation.study import Study
 from fairness_core.measure.bands import FEWEST_IN_A_BAND
 
+CROSSED = "is_crossed"  # a column that marks a table of one attribute's groups by another's
+
 
 def fewest_shown(study: Study) -> int:
     """Return the fewest applicants that a report's figure may describe. Built-in data has none."""
@@ -47,6 +49,23 @@ def withheld_cells(cells: pd.DataFrame, group_sizes: Mapping[str, float], fewest
     smaller = in_order.groupby(cells["group"]).cumsum() - in_order + unlisted
     is_withheld = [sizes.between(0, fewest, inclusive="neither") for sizes in (cells["n"], smaller)]
     return is_withheld[0] | is_withheld[1]
+
+
+def withheld_both_ways(cells: pd.DataFrame, is_withheld: pd.Series, fewest: int) -> pd.Series:
+    """Withhold more cells, in a table whose totals are known by `group` and by `segment`.
+
+    Each row and column that hides anything ends up hiding two cells, and `fewest` applicants.
+    """
+    hidden = is_withheld & (cells["n"] > 0)
+    lines = [line for key in ("group", "segment") for _, line in cells["n"].groupby(cells[key])]
+    while cover := [
+        shown.idxmin()
+        for line in lines
+        if (sizes := line[hidden[line.index]]).size and (sizes.size < 2 or sizes.sum() < fewest)
+        if (shown := line[~hidden[line.index] & (line > 0)]).size
+    ]:
+        hidden[cover[0]] = True
+    return hidden
 
 
 def concealing_decimals(favorable: float) -> int:

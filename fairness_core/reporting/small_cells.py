@@ -9,7 +9,7 @@ import pandas as pd
 
 from fairness_core.data.cohort import Cohort
 from fairness_core.measure.disparity import JUDGED, REFERENCE, TOO_FEW
-from fairness_core.questions.privacy import handful, withheld_cells
+from fairness_core.questions.privacy import CROSSED, handful, withheld_both_ways, withheld_cells
 from fairness_core.render.display import Display, Field
 from fairness_core.render.parts import Chart, DrawnFromCells, Parts, aside, in_one_column
 from fairness_core.render.wording import ALL_GROUPS
@@ -109,6 +109,10 @@ def _small_cells(frame: pd.DataFrame, field: Field, limits: Limits) -> pd.Series
     if not (_CELL_KEYS & set(frame) and {"group", "n"} <= set(frame)):
         return is_small
     is_small |= withheld_cells(frame, limits.sizes, limits.fewest)
+    if CROSSED in frame:  # the second attribute's totals are shown too, without private groups
+        counted = frame[~frame["group"].isin(limits.private)]
+        covered = withheld_both_ways(counted, is_small[counted.index], limits.fewest)
+        is_small |= covered.reindex(frame.index, fill_value=False)
     if field.key in _AGAINST_THE_REFERENCE:  # a ratio would give the reference's cell away
         segment, is_reference = frame[min(_CELL_KEYS & set(frame))], frame["finding"] == REFERENCE
         # A reference that is too small to judge is not marked as one, so it may be any small cell.

@@ -270,3 +270,33 @@ def test_no_adjusted_p_or_reason_depends_on_a_tiny_group(fairlend, write, tmp_pa
         books.append(sheets(tmp_path / "r.xlsx"))
     for title in "Groups", "Recorded reasons for denial":
         assert books[0][title] == books[1][title]
+
+
+def test_another_attributes_figures_do_not_depend_on_a_tiny_groups_decisions(
+    fairlend, write, tmp_path
+):
+    """A rounded DI that did depend on them would give them away wherever it lay near a boundary."""
+    loans = lenders_book(rows=3000)[["race", "sex", "income", "decision"]]
+    seen = []
+    for decision in "Approved", "Declined":
+        few = loans[:9].assign(race="Sami", sex="Male", decision=decision)
+        file, target = write(pd.concat([loans, few]).to_csv(index=False)), tmp_path / "r.xlsx"
+        options = f"--protected race {DECISION} --also sex --control income -o {target}"
+        assert fairlend.run("report", file, options)[0] == 0
+        book = sheets(target)
+        rows = [*book["Overview"], *book["Every attribute"]]
+        seen.append([row for row in rows if str(row[1]).startswith("Female")])
+        assert "leave out the groups by race that are too small" in str(book["Summary"])
+    assert seen[0] == seen[1] != []
+
+
+def test_the_totals_of_neither_attribute_give_a_small_intersection_away(fairlend, write, tmp_path):
+    loans = lenders_book(rows=900)[["race", "sex", "decision"]]
+    group = loans[:64].assign(race="Sami", sex=["Male"] * 4 + ["Female"] * 60)
+    file, target = write(pd.concat([loans, group]).to_csv(index=False)), tmp_path / "r.xlsx"
+    options = f"--protected race {DECISION} --also sex -o {target}"
+    assert fairlend.run("report", file, options)[0] == 0
+    rows = [row for row in sheets(target)["Intersections"] if row[0] in ("Female", "Male")]
+    hidden = [row[:2] for row in rows if row[3] == "–"]
+    # Two groups by two sexes, so one applicant could move round the square and change no total.
+    assert len(hidden) == 4 < len(rows) and len({group for _, group in hidden}) == 2

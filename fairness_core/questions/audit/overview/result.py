@@ -8,6 +8,7 @@ import pandas as pd
 
 from fairness_core.base.caching import cached
 from fairness_core.base.errors import CodesError, InputError
+from fairness_core.data.cohort import Cohort
 from fairness_core.data.selection import build_cohort
 from fairness_core.files.table import Table
 from fairness_core.files.values import Categories
@@ -18,7 +19,7 @@ from fairness_core.questions.audit.controls.columns import Control, chosen_contr
 from fairness_core.questions.audit.controls.result import Controlled, controlled
 from fairness_core.questions.audit.disparity.result import Audit, audit_of_outcomes
 from fairness_core.questions.audit.segments.result import MISSING
-from fairness_core.questions.privacy import handful
+from fairness_core.questions.privacy import handful, private_groups
 from fairness_core.scenario import Attribute, Outcome, Roles, Screening
 
 _MOST_CATEGORIES = 20
@@ -66,6 +67,7 @@ class Overview:
     screening: Screening
     adjusted: dict[Attribute, Controlled]  # against the first outcome, if there are controls
     has_a_handful: bool = False  # of applicants that a report must not single out
+    private: tuple[str, ...] = ()  # the protected groups that the other attributes leave out
 
     def is_rounded(self, pair: Pair) -> bool:
         """Say whether a pair may give only its findings and a rounded DI.
@@ -93,6 +95,25 @@ class Overview:
         return pd.concat(frames, ignore_index=True) if frames else pd.DataFrame()
 
 
+@dataclass(frozen=True)
+class _Comparison:
+    """What every pair shares: the weights and filters of `base`, and the rule for a flag."""
+
+    base: Roles
+    screening: Screening
+    private: tuple[str, ...]  # no other attribute's figure may depend on these protected groups
+
+    def cohort(self, table: Table, roles: Roles, keep_unknown: bool = False) -> Cohort:
+        private = () if roles.protected == self.base.protected else self.private
+        return build_cohort(
+            table, roles, keep_unknown, private=private, private_by=self.base.protected
+        )
+
+    def audit(self, table: Table, roles: Roles) -> Audit:
+        cohort = self.cohort(table, roles)
+        return Audit(cohort, cohort.outcome == FAVORABLE, self.screening, roles, "outcomes")
+
+
 def overview(analysis: Analysis) -> Overview:
     """Audit every chosen attribute against every chosen outcome.
 
@@ -101,7 +122,10 @@ def overview(analysis: Analysis) -> Overview:
     roles, screening = analysis.scenario.roles, analysis.scenario.screening
     attributes, outcomes = tuple(chosen_attributes(analysis)), tuple(chosen_outcomes(analysis))
     table, adjusted = analysis.table, {}
-    pairs = audit_pairs(table, roles, attributes, outcomes, screening)
+    fewest = analysis.fewest_shown
+    private = private_groups(analysis.study.cohort, fewest) if fewest else ()
+    comparison = _Comparison(roles, screening, private)
+    pairs = _audit_pairs(table, comparison, attributes, outcomes)
     controls = () if table.origin.no_rows else chosen_controls(analysis)
     for pair in pairs:
         # Age may be a control for race, but not for itself.
@@ -110,22 +134,19 @@ def overview(analysis: Analysis) -> Overview:
         )
         if usable and pair.audit and pair.outcome == outcomes[0]:
             with suppress(InputError):  # the section on controls gives the reason
-                adjusted[pair.attribute] = _adjusted(table, pair.audit.roles, screening, usable)
+                adjusted[pair.attribute] = _adjusted(table, pair.audit.roles, comparison, usable)
     cohorts = (pair.audit.cohort for pair in pairs if pair.audit)
-    has_a_handful = any(handful(cohort, analysis.fewest_shown) is not None for cohort in cohorts)
-    return Overview(roles, pairs, screening, adjusted, has_a_handful)
+    has_a_handful = any(handful(cohort, fewest) is not None for cohort in cohorts)
+    if has_a_handful:  # after a weak control, the gap is nearly the exact SPD
+        adjusted = {name: gaps for name, gaps in adjusted.items() if name == roles.protected}
+    return Overview(roles, pairs, screening, adjusted, has_a_handful, private)
 
 
 @cached(size=8)
 def _adjusted(
-    table: Table, roles: Roles, screening: Screening, controls: tuple[Control, ...]
+    table: Table, roles: Roles, comparison: _Comparison, controls: tuple[Control, ...]
 ) -> Controlled:
-    return controlled(_audited(table, roles, screening), table, controls)
-
-
-def _audited(table: Table, roles: Roles, screening: Screening) -> Audit:
-    cohort = build_cohort(table, roles)
-    return Audit(cohort, cohort.outcome == FAVORABLE, screening, roles, "outcomes")
+    return controlled(comparison.audit(table, roles), table, controls)
 
 
 def frequencies(analysis: Analysis) -> pd.DataFrame:
@@ -136,17 +157,14 @@ def frequencies(analysis: Analysis) -> pd.DataFrame:
 
 
 @cached(size=8)
-def audit_pairs(
+def _audit_pairs(
     table: Table,
-    base: Roles,
+    comparison: _Comparison,
     attributes: tuple[Attribute, ...],
     outcomes: tuple[Outcome, ...],
-    screening: Screening,
 ) -> list[Pair]:
-    """Audit every attribute against every outcome, from one scan of the table.
-
-    The weights and filters are those of `base`.
-    """
+    """Audit every attribute against every outcome, from one scan of the table."""
+    base = comparison.base
     pair_roles = [
         base.comparing(attribute, outcome) for attribute in attributes for outcome in outcomes
     ]
@@ -155,20 +173,20 @@ def audit_pairs(
     counted = [roles for roles in pair_roles if not roles.protected.clues]
     counts = counted and table.collapsed(tuple(name for roles in counted for name in roles.columns))
     return [
-        _pair(counts if counts and roles in counted else table, roles, screening)
+        _pair(counts if counts and roles in counted else table, roles, comparison)
         for roles in pair_roles
     ]
 
 
-def _pair(table: Table, roles: Roles, screening: Screening) -> Pair:
+def _pair(table: Table, roles: Roles, comparison: _Comparison) -> Pair:
     """Audit and cross-tabulate one attribute and one outcome, or record why that fails."""
     assert roles.outcome is not None
     try:
-        audit = _audited(table, roles, screening)
+        audit = comparison.audit(table, roles)
     except InputError as error:
         markers = error.markers if isinstance(error, CodesError) else ()
         return Pair(roles.protected, roles.outcome, problem=str(error), markers=markers)
-    everyone = build_cohort(table, roles, keep_unknown=True)
+    everyone = comparison.cohort(table, roles, keep_unknown=True)
     values = table.column(roles.outcome.column).categories() if roles.outcome.favorable else None
     if values is None or len(values.labels) > _MOST_CATEGORIES:
         codes = np.where(everyone.outcome == UNKNOWN, -1, 1 - everyone.outcome)

@@ -95,14 +95,18 @@ def _flagged_group(audit: Audit, group: int, with_attribute: bool, is_rounded: b
 
 
 def about_the_rounding(overview: Overview) -> str:
-    """Say why some attributes' figures are rounded or withheld, if any are."""
-    if not any(map(overview.is_rounded, overview.pairs)):
-        return ""
-    return (
-        f"Only the figures by {wording.plain_name(overview.roles.protected.name)} are exact. The "
-        "others are rounded or withheld, since a group that is too small to show could be worked "
-        "out from them."
-    )
+    """Say how and why the other attributes' figures differ from the dashboard's, if they do."""
+    protected = overview.roles.protected
+    name = wording.plain_name(protected.name)
+    has_others = any(pair.attribute != protected for pair in overview.pairs)
+    remarks = {
+        f"Only the figures by {name} are exact. The others are rounded or withheld, since a group "
+        "that is too small to show could be worked out from them.": overview.has_a_handful,
+        f"The other attributes leave out the groups by {name} that are too small to show.": bool(
+            overview.private
+        ),
+    }
+    return " ".join(wording.those_that_apply(remarks)) if has_others else ""
 
 
 def _rounded(audit: Audit, group: int) -> dict[str, float]:
