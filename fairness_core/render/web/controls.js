@@ -96,6 +96,7 @@ class Panel {
       furthest: isAsSent ? measured(position.inForce.at(-1), curves) : {},
       offChart: (merit) => ((!this.dragged.size && !stop.penalty && position.optimism[merit]) || 0) + (atRisk?.startShift[merit] ?? 0),
       swap: isAsSent && assumed?.swaps[this.index],
+      holdsShare: this.preset === "start",  // its cutoff was set to, so any difference is chance
     });
     if (assumed) {
       const risk = `${assumed.byRisk[this.riskSlider.valueAsNumber].risk} × the odds`;

@@ -103,7 +103,7 @@ class View {
 
   // `baseline` is null while the panel shows it, and `furthest` is the result at the last lambda.
   // `offChart` is what the frontier takes off each metric, and `swap` says whom this lambda swaps.
-  showResult(result, rules, stop, { baseline, furthest, offChart, swap }) {
+  showResult(result, rules, stop, { baseline, furthest, offChart, swap, holdsShare }) {
     const { groups, words } = this.curves;
     const worst = result.groups[result.mostAffected];
     const reason = result.groups.filter((group) => group.compared).length < 2 ? "needs two groups" : "a group has no such rows";
@@ -124,7 +124,7 @@ class View {
       fprNote: gapNote(result.fprGap, words.unfavorable),
       profit: Number.isNaN(result.profit) ? "–" : whole(result.profit),
       sentence: `${baseline ? words.option : words.baseline} ${this.sentence(result)}`,
-      cost: [stop.remark, swap, baseline ? this.cost(result, baseline) : this.outlook(result, furthest), this.otherShare(result)].filter(Boolean).join(" "),
+      cost: [stop.remark, swap, baseline ? this.cost(result, baseline) : this.outlook(result, furthest), !holdsShare && this.otherShare(result)].filter(Boolean).join(" "),
     });
     this.crowd.show(result, rules);
     this.slots.di.parentElement.classList.toggle("lp-flagged", worst?.finding === "flagged");

@@ -181,8 +181,9 @@ def penalty_note(point: PathPoint) -> str:
     """Say how many decisions a lambda changes, and how far it infers the group."""
     facts = {
         f"Alone, it changes {point.changed:.1%} of decisions.": point.changed > 0,
-        "It infers the group: who it helps tells two groups' applicants apart "
-        f"{100 * point.group_auc:.0f} times in 100, where chance gives 50.": point.group_auc > 0,
+        f"It infers the group {100 * point.group_auc:.0f} times in 100, where chance gives 50.": (
+            point.group_auc > 0
+        ),
     }
     return joined(*wording.those_that_apply(facts))
 
