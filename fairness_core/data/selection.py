@@ -76,7 +76,7 @@ def build_cohort(
     roles: Roles,
     keep_unknown: bool = False,
     results: Sequence[str] = (),
-    private: Sequence[str] = (),
+    private: Sequence[str | None] = (),
     private_by: Attribute | None = None,
 ) -> Cohort:
     """Select the rows to analyze, and read their groups and results into a cohort.
@@ -86,7 +86,7 @@ def build_cohort(
 
     With `keep_unknown`, rows with no outcome or price stay even then. `results` are columns with no
     role here that record what became of an applicant. The `private` groups are left out. They are
-    groups of the attribute `private_by`, or else of the protected one.
+    groups of the attribute `private_by`, or else of the protected one. None is its blank.
     """
     refuse_identifiers(table, roles)
     if bisg := roles.protected.clues:
@@ -119,7 +119,9 @@ def build_cohort(
     ledger.drop(ungrouped, "no group")
     if private:
         named = group_rows(table, private_by) if private_by else groups
-        ledger.drop(named.select(private)[named.codes], "in a group too small to show")
+        is_private = named.select(filter(None, private))
+        is_private[-1] = None in private
+        ledger.drop(is_private[named.codes], "in a group too small to show")
 
     decision = score = None
     if roles.decision:

@@ -26,6 +26,11 @@ def private_groups(cohort: Cohort, fewest: int) -> tuple[str, ...]:
     return tuple(cohort.groups[group] for group in np.flatnonzero(is_small))
 
 
+def has_few_blanks(cohort: Cohort, fewest: int) -> bool:
+    """Say whether the applicants with no group are too few to show."""
+    return 0 < cohort.ungrouped[1] < fewest and not cohort.is_estimated
+
+
 def handful(cohort: Cohort, fewest: int) -> Bools | None:
     """Mark the groups that are too small to show, if together they are still too few.
 

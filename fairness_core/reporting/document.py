@@ -264,7 +264,7 @@ def _method(analysis: Analysis, options: ReviewedOptions | None, obstacles: list
         parts.append(
             "Models and thresholds never see the rows that judge them"
             f"{drawn}. {wording.judged_on(analysis.study)} The "
-            "findings use every row."
+            "findings need no such split."
         )
     if options and not scenario.roles.score:
         parts.append(

@@ -300,3 +300,27 @@ def test_the_totals_of_neither_attribute_give_a_small_intersection_away(fairlend
     hidden = [row[:2] for row in rows if row[3] == "–"]
     # Two groups by two sexes, so one applicant could move round the square and change no total.
     assert len(hidden) == 4 < len(rows) and len({group for _, group in hidden}) == 2
+
+
+@pytest.mark.parametrize("column", ["race", "sex", "income"])
+def test_three_applicants_with_a_blank_cannot_be_had_by_subtraction(
+    fairlend, write, tmp_path, column
+):
+    loans = lenders_book(rows=300)[["race", "sex", "income", "decision"]]
+    books = []
+    for decision in "Approved", "Declined":
+        few = loans[:3].assign(race="Black", decision=decision).assign(**{column: None})
+        file, target = write(pd.concat([loans, few]).to_csv(index=False)), tmp_path / "r.xlsx"
+        options = f"--protected race {DECISION} --also sex --control income -o {target}"
+        assert fairlend.run("report", file, options)[0] == 0
+        books.append(sheets(target))
+    first, second = books
+    if column == "race":  # nothing that is said of the record depends on them
+        assert all(first[name] == second[name] for name in ("Every attribute", "Overview"))
+        assert "have no race" in str(first["Summary"])
+        assert "Their approval rate" not in str(first["Summary"])
+    elif column == "sex":
+        assert [row[4] for row in first["Every attribute"] if row[1] == "Female"] == ["–"]
+    else:
+        (row,) = (row for row in first["Odds ratios"] if row[0] == "Black")
+        assert row[2] == "–"

@@ -40,12 +40,30 @@ class Controlled:
     coefficients: pd.DataFrame  # in log-odds
     pseudo_r_squared: float
     auc: float
+    withholds_raw_gaps: bool = False
 
 
 def after_controls(analysis: Analysis, audit: Audit) -> Controlled | None:
     """Estimate the audit's gaps after the user's controls. Return None until one is chosen."""
     controls = chosen_controls(analysis)
-    return controlled(audit, analysis.table, controls) if controls else None
+    if not controls:
+        return None
+    return _keeping_blanks_private(
+        controlled(audit, analysis.table, controls), analysis.fewest_shown
+    )
+
+
+def _keeping_blanks_private(gaps: Controlled, fewest: int) -> Controlled:
+    """Withhold each raw gap that, set against the audit's, shows the few rows with a blank."""
+    cohort = gaps.audit.cohort
+    left_out = cohort.sizes - gaps.controls.cohort.sizes
+    is_few = (left_out > 0) & (left_out < fewest)
+    if cohort.is_estimated or not is_few.any():
+        return gaps
+    groups = gaps.groups.copy()
+    is_withheld = (is_few | is_few[cohort.reference])[groups.index]
+    groups.loc[is_withheld, ["raw", "raw_low", "raw_high", "raw_odds_ratio"]] = np.nan
+    return replace(gaps, groups=groups, withholds_raw_gaps=True)
 
 
 @cached()

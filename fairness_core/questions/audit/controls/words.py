@@ -33,6 +33,7 @@ _OF_A_TERM = {
     "given away": "repeats other columns",
     "separated": "all but settles the result",
 }
+_WITHHELD = "A raw gap is withheld if it would single out the few applicants with a blank control."
 _MANY_LEFT_OUT, _SIGNIFICANT = 0.1, 0.05
 
 
@@ -44,12 +45,13 @@ def present_controls(controlled: Controlled) -> Parts:
         odds_ratio_low=frame["odds_low"],
         odds_ratio_high=frame["odds_high"],
     )
+    blank = "–" if controlled.withholds_raw_gaps else wording.UNDEFINED
     fields = [
         GROUP,
         SIZE,
-        Field("raw", "Raw gap", SIGNED_POINTS, SIGNED_POINTS),
+        Field("raw", "Raw gap", SIGNED_POINTS, SIGNED_POINTS, blank=blank),
         Field("effect", "Gap after controls", SIGNED_POINTS, SIGNED_POINTS),
-        Field("raw_odds_ratio", "Raw odds ratio", ".3f"),
+        Field("raw_odds_ratio", "Raw odds ratio", ".3f", blank=blank),
         Field("odds_ratio", "Odds ratio after controls", ".3f", ".3f"),
         Field("p_value", "p", P_VALUE),
         NOTE,
@@ -71,6 +73,7 @@ def present_controls(controlled: Controlled) -> Parts:
         aside(
             "The gap after controls is the mean change in the chance of a favorable result, for "
             "that group's applicants, against being in the reference. Intervals are 95%.",
+            _WITHHELD * controlled.withholds_raw_gaps,
             lacking_controls(controlled.controls),
             CAUTION,
         ),
@@ -105,10 +108,11 @@ def _for_the_leading_group(controlled: Controlled) -> str:
     if row["obstacle"]:
         return f"The gap for {title} cannot be estimated after {allowing}: {obstacle(row)}."
     low, high = (number(100 * row[f"effect_{end}"], "+.1f") for end in ("low", "high"))
+    before = "" if pd.isna(row["raw"]) else f", where it was {_apart(row['raw'])}"
     return (
         f"After {allowing}, the {rate_name(controlled.audit)} for {title} is "
         f"{_apart(row['effect'])} that for {cohort.titles[cohort.reference]} (95% interval {low} "
-        f"to {high}), where it was {_apart(row['raw'])}. {_what_remains(row)}"
+        f"to {high}){before}. {_what_remains(row)}"
     )
 
 

@@ -2,6 +2,7 @@
 
 from fairness_core.base.errors import quoted
 from fairness_core.data.grouping import EstimatedGroups
+from fairness_core.measure.bands import FEWEST_IN_A_BAND
 from fairness_core.measure.disparity import NOT_FLAGGED, UNCLEAR
 from fairness_core.questions.audit.disparity.result import Audit
 from fairness_core.questions.audit.group_words import group_words
@@ -179,11 +180,13 @@ def ungrouped_finding(audit: Audit) -> str:
     others = "the rest" if audit.compared.all() else "the groups that are large enough to judge"
     grouped_rate = audit.result().only(audit.compared).overall_rate
     comparison = f", against {grouped_rate:.1%} for {others}" if audit.compared.any() else ""
-    return (
+    left_out = (
         f"Of the {everyone:,} applicants with {result}, {size:,} ({size / everyone:.0%}) have no "
-        f"{group_words(audit).lacking} and are left out. Their {rate_name(audit)} is "
-        f"{favorable / size:.1%}{comparison}."
+        f"{group_words(audit).lacking} and are left out."
     )
+    if size < FEWEST_IN_A_BAND:  # their rate would be noise, and could single one of them out
+        return left_out
+    return f"{left_out} Their {rate_name(audit)} is {favorable / size:.1%}{comparison}."
 
 
 def reference_findings(audit: Audit) -> list[str]:

@@ -19,7 +19,7 @@ from fairness_core.questions.audit.controls.columns import Control, chosen_contr
 from fairness_core.questions.audit.controls.result import Controlled, controlled
 from fairness_core.questions.audit.disparity.result import Audit, audit_of_outcomes
 from fairness_core.questions.audit.segments.result import MISSING
-from fairness_core.questions.privacy import handful, private_groups
+from fairness_core.questions.privacy import handful, has_few_blanks, private_groups
 from fairness_core.scenario import Attribute, Outcome, Roles, Screening
 
 _MOST_CATEGORIES = 20
@@ -67,7 +67,7 @@ class Overview:
     screening: Screening
     adjusted: dict[Attribute, Controlled]  # against the first outcome, if there are controls
     has_a_handful: bool = False  # of applicants that a report must not single out
-    private: tuple[str, ...] = ()  # the protected groups that the other attributes leave out
+    private: tuple[str | None, ...] = ()  # the protected groups that other attributes leave out
 
     def is_rounded(self, pair: Pair) -> bool:
         """Say whether a pair may give only its findings and a rounded DI.
@@ -101,7 +101,7 @@ class _Comparison:
 
     base: Roles
     screening: Screening
-    private: tuple[str, ...]  # no other attribute's figure may depend on these protected groups
+    private: tuple[str | None, ...]  # protected groups that no other attribute may depend on
 
     def cohort(self, table: Table, roles: Roles, keep_unknown: bool = False) -> Cohort:
         private = () if roles.protected == self.base.protected else self.private
@@ -123,7 +123,7 @@ def overview(analysis: Analysis) -> Overview:
     attributes, outcomes = tuple(chosen_attributes(analysis)), tuple(chosen_outcomes(analysis))
     table, adjusted = analysis.table, {}
     fewest = analysis.fewest_shown
-    private = private_groups(analysis.study.cohort, fewest) if fewest else ()
+    private = _private(analysis.study.cohort, fewest) if fewest else ()
     comparison = _Comparison(roles, screening, private)
     pairs = _audit_pairs(table, comparison, attributes, outcomes)
     controls = () if table.origin.no_rows else chosen_controls(analysis)
@@ -135,11 +135,20 @@ def overview(analysis: Analysis) -> Overview:
         if usable and pair.audit and pair.outcome == outcomes[0]:
             with suppress(InputError):  # the section on controls gives the reason
                 adjusted[pair.attribute] = _adjusted(table, pair.audit.roles, comparison, usable)
-    cohorts = (pair.audit.cohort for pair in pairs if pair.audit)
-    has_a_handful = any(handful(cohort, fewest) is not None for cohort in cohorts)
+    has_a_handful = any(
+        handful(pair.audit.cohort, fewest) is not None
+        or (pair.attribute != roles.protected and has_few_blanks(pair.audit.cohort, fewest))
+        for pair in pairs
+        if pair.audit
+    )
     if has_a_handful:  # after a weak control, the gap is nearly the exact SPD
         adjusted = {name: gaps for name, gaps in adjusted.items() if name == roles.protected}
     return Overview(roles, pairs, screening, adjusted, has_a_handful, private)
+
+
+def _private(cohort: Cohort, fewest: int) -> tuple[str | None, ...]:
+    """Return the groups that are too small to show, with None if those with no group are too."""
+    return (*private_groups(cohort, fewest), *[None] * has_few_blanks(cohort, fewest))
 
 
 @cached(size=8)

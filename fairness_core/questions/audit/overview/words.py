@@ -100,8 +100,8 @@ def about_the_rounding(overview: Overview) -> str:
     name = wording.plain_name(protected.name)
     has_others = any(pair.attribute != protected for pair in overview.pairs)
     remarks = {
-        f"Only the figures by {name} are exact. The others are rounded or withheld, since a group "
-        "that is too small to show could be worked out from them.": overview.has_a_handful,
+        f"Here only the figures by {name} are exact. The others are rounded or withheld, since a "
+        "group that is too small to show could be worked out from them.": overview.has_a_handful,
         f"The other attributes leave out the groups by {name} that are too small to show.": bool(
             overview.private
         ),
