@@ -143,7 +143,7 @@ def finding_in_brief(audit: Audit) -> str:
         return _small_reference(audit)
     whose = "On record"
     if audit.subject == "baseline":
-        whose = f"Under {wording.baseline_name(audit.roles)}, on every row"
+        whose = f"Under {wording.baseline_name(audit.roles)}, on every scored row"
     row, titles, reference = audit.table().iloc[lead], audit.cohort.titles, audit.cohort.reference
     return (
         f"{whose}, the {rate_name(audit)} is {row['rate']:.1%} for {titles[lead]} against "
