@@ -154,10 +154,10 @@ def test_counting_rounded_scores_decides_as_the_scores_would(fairlend, write, lo
 def test_the_findings_say_how_applicants_with_no_group_fared():
     columns = {"g": ["R", "R", "P", "P", None, None, None], "y": [1, 0, 1, 1, 1, 0, None]}
     audit = audit_for_findings(
-        analyze(columns | {"n": [1, 1, 1, 1, 1, 3, 9]}, roles={"weight": "n"}).study
+        analyze(columns | {"n": [3, 3, 3, 3, 3, 9, 9]}, roles={"weight": "n"}).study
     )
     assert audit_findings(audit)[-1] == (
-        "Of the 8 applicants with an outcome, 4 (50%) have no g on record and are left out. "
+        "Of the 24 applicants with an outcome, 12 (50%) have no g on record and are left out. "
         "Their rate of favorable outcomes is 25.0%, against 75.0% for the rest."
     )
 
