@@ -62,15 +62,17 @@ def withheld_both_ways(cells: pd.DataFrame, is_withheld: pd.Series, fewest: int)
     Each row and column that hides anything ends up hiding two cells, and `fewest` applicants.
     """
     hidden = is_withheld & (cells["n"] > 0)
-    lines = [line for key in ("group", "segment") for _, line in cells["n"].groupby(cells[key])]
-    while cover := [
-        shown.idxmin()
-        for line in lines
-        if (sizes := line[hidden[line.index]]).size and (sizes.size < 2 or sizes.sum() < fewest)
-        if (shown := line[~hidden[line.index] & (line > 0)]).size
-    ]:
-        hidden[cover[0]] = True
+    filled = cells[cells["n"] > 0]
+    lines = [line for key in ("group", "segment") for _, line in filled.groupby(key)["n"]]
+    while exposed := [line for line in lines if _needs_cover(line, hidden, fewest)]:
+        hidden[exposed[0][~hidden].idxmin()] = True
     return hidden
+
+
+def _needs_cover(line: pd.Series, hidden: pd.Series, fewest: int) -> bool:
+    """Say whether a row or column hides too little, and has another cell that it could hide."""
+    sizes = line[hidden]
+    return 0 < sizes.size < line.size and (sizes.size < 2 or sizes.sum() < fewest)
 
 
 def concealing_decimals(favorable: float) -> int:

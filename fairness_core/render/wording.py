@@ -172,12 +172,12 @@ def outcome_caution(study: Study) -> str:
     """Say what accuracy, TPR, FPR and profit mean here, if it is not what they usually do."""
     if study.roles.target and study.roles.target.kind == "decision":
         return _PAST_DECISION_CAUTION
-    sizes, decisions = study.dataset.whole().sizes.sum(axis=0), study.cohort.decision
+    by_group = study.dataset.whole().sizes
+    sizes, decisions = by_group.sum(axis=0), study.cohort.decision
     if not sizes[UNKNOWN]:
         has_denials = decisions is not None and (decisions == UNFAVORABLE).any()
         is_booked = study.roles.has_repayment and not has_denials
         return _BOOKED_CAUTION if is_booked and not study.table.origin.is_built_in else ""
-    by_group = study.dataset.whole().sizes
     if (is_large := by_group.sum(axis=1) >= FEWEST_IN_A_BAND).any():  # so it gives no one away
         sizes = by_group[is_large].sum(axis=0)
     share = sizes[UNKNOWN] / sizes.sum()
